@@ -1,0 +1,9 @@
+from .errors import InputError as InputError
+from .pci.function import Pci as Pci
+from .pci.verification import Verification as Verification
+from .pci.verification import verify as verify
+from .trees.family import Trees as Trees
+from .trees.series import GeneratingFunction as GeneratingFunction
+from .trees.series import generating_function as generating_function
+from .trees.shape import Shape as Shape
+from .trees.tree import Tree as Tree

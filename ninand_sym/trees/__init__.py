@@ -1,0 +1,1 @@
+"""Minimal NIN-AND trees: notation, shapes, labellings, counts, ranks and sampling."""

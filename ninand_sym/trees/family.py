@@ -1,0 +1,159 @@
+"""`Trees`: all the minimal trees over a set of causes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
+
+from ninand_sym.errors import InputError, brief, expect, whole_number
+from ninand_sym.trees import counts
+from ninand_sym.trees.causes import ordered_causes, quote
+from ninand_sym.trees.labelling import deal_of, rank_labelling, rows, unrank_labelling
+from ninand_sym.trees.sampling import Rng, generator, random_below, tree_of_ticket
+from ninand_sym.trees.shape import Shape, template
+from ninand_sym.trees.shape_order import ShapeOrder, shape_order
+from ninand_sym.trees.tree import Tree, expect_tree, labelled
+
+MAX_ORDERED = 200
+
+
+class Trees:
+    """The minimal trees over `c1`..`cn`, or over your own names.
+
+    Iteration streams each shape in turn, then each of its labellings. A tree's rank is the pair of
+    those two positions, from 0. The methods named `count` generate nothing.
+
+    >>> family = Trees(3)
+    >>> family.count(), family.count_shapes()
+    (8, 4)
+    >>> print(*family.labellings(family.unrank_shape(1)))
+    rif(udm(c1,c2),c3) rif(udm(c1,c3),c2) rif(udm(c2,c3),c1)
+    """
+
+    __slots__ = ("_causes",)
+
+    def __init__(self, causes: int | Iterable[str]) -> None:
+        if isinstance(causes, Iterable):
+            self._causes = ordered_causes(causes)
+            whole_number(self.n, "the number of causes", 1, counts.MAX_COUNTED)
+        else:
+            n = whole_number(causes, "the number of causes", 1, counts.MAX_COUNTED)
+            self._causes = _numbered(n)
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        """The causes, in natural order."""
+        return self._causes
+
+    @property
+    def n(self) -> int:
+        """The number of causes."""
+        return len(self._causes)
+
+    def count(self) -> int:
+        """The number of trees."""
+        return counts.count_trees(self.n)
+
+    def count_shapes(self) -> int:
+        """The number of shapes."""
+        return counts.count_shapes(self.n)
+
+    def count_by_gates(self) -> dict[int, int]:
+        """The number of trees with each number of gates.
+
+        >>> Trees(4).count_by_gates()
+        {1: 2, 2: 20, 3: 30}
+        """
+        return counts.trees_by_gates(self.n)
+
+    def count_shapes_by_gates(self) -> dict[int, int]:
+        """The number of shapes with each number of gates."""
+        what = "to count shapes by gates, the number of causes"
+        return counts.shapes_by_gates(whole_number(self.n, what, 1, counts.MAX_SHAPES_BY_GATES))
+
+    def count_labellings(self, shape: Shape) -> int:
+        """The number of trees with this shape."""
+        return deal_of(self._pattern(shape)).count
+
+    def shapes(self) -> Iterator[Shape]:
+        """Generate the shapes, in order."""
+        return map(Shape, self._order())
+
+    def labellings(self, shape: Shape) -> Iterator[Tree]:
+        """Generate the trees with this shape, in order."""
+        pattern = self._pattern(shape)
+        return map(labelled, repeat(pattern), rows(deal_of(pattern), self._causes))
+
+    def texts(self) -> Iterator[str]:
+        """Generate `map(str, self)` without building the trees."""
+        names = [quote(name) for name in self._causes]
+        return chain.from_iterable(
+            map(template(pattern).__mod__, rows(deal_of(pattern), names))
+            for pattern in self._order()
+        )
+
+    def rank(self, tree: Tree) -> tuple[int, int]:
+        """The position of the tree's shape, and the tree's position among its labellings."""
+        expect_tree(tree)
+        if stray := set(tree.labels).symmetric_difference(self._causes):
+            name = min(stray)
+            verb = "lacks" if name in self._causes else "has the extra"
+            raise InputError(f"the tree is not in this family: it {verb} cause {quote(name)}")
+        pattern = str(tree.shape)
+        number = {name: i for i, name in enumerate(self._causes)}
+        row = [number[name] for name in tree.labels]
+        return self._order().rank(pattern), rank_labelling(deal_of(pattern), row)
+
+    def unrank(self, shape: int, labelling: int) -> Tree:
+        """The tree with this rank.
+
+        >>> print(Trees(3).unrank(1, 2))
+        rif(udm(c2,c3),c1)
+        """
+        pattern = str(self.unrank_shape(shape))
+        deal = deal_of(pattern)
+        labelling = whole_number(labelling, "the labelling's rank", 0, deal.count - 1)
+        return labelled(pattern, tuple(unrank_labelling(deal, list(self._causes), labelling)))
+
+    def unrank_shape(self, shape: int) -> Shape:
+        """The shape at this position."""
+        order = self._order()
+        return Shape(order.unrank(whole_number(shape, "the shape's rank", 0, order.count - 1)))
+
+    def sample(self, *, rng: Rng = None) -> Tree:
+        """Draw a tree, each with exactly the same probability. `rng` is a seed or a generator."""
+        return tree_of_ticket(self._causes, random_below(self.count(), generator(rng)))
+
+    def __iter__(self) -> Iterator[Tree]:
+        return chain.from_iterable(map(self.labellings, self.shapes()))
+
+    def __contains__(self, tree: object) -> bool:
+        return isinstance(tree, Tree) and tree.causes == self._causes
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Trees):
+            return NotImplemented
+        return self._causes == other._causes
+
+    def __hash__(self) -> int:
+        return hash(self._causes)
+
+    def __reduce__(self) -> tuple[type["Trees"], tuple[tuple[str, ...]]]:
+        return Trees, (self._causes,)
+
+    def __repr__(self) -> str:
+        return f"Trees({self.n if self._causes == _numbered(self.n) else list(self._causes)})"
+
+    def _ordered_size(self) -> int:
+        return whole_number(self.n, "to list or rank trees, the number of causes", 1, MAX_ORDERED)
+
+    def _order(self) -> ShapeOrder:
+        return shape_order(self._ordered_size())
+
+    def _pattern(self, shape: Shape) -> str:
+        expect(shape, Shape, "a Shape, from Trees.shapes() or Tree.shape")
+        if shape.size != self._ordered_size():
+            raise InputError(f"the shape {brief(str(shape))} has {shape.size} causes, not {self.n}")
+        return str(shape)
+
+
+def _numbered(n: int) -> tuple[str, ...]:
+    return tuple(f"c{i}" for i in range(1, n + 1))

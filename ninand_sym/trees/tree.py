@@ -1,0 +1,191 @@
+"""`Tree`: one minimal NIN-AND tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from ninand_sym.errors import InputError, brief, expect
+from ninand_sym.trees import export, notation
+from ninand_sym.trees.canonical import Draft, finish, join
+from ninand_sym.trees.causes import natural_key, ordered_causes, quote, unknown_cause
+from ninand_sym.trees.shape import CAUSE, Gate, Shape, fold, inputs_of, output_gate, template
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+T = TypeVar("T")
+
+
+class Tree:
+    """A minimal NIN-AND tree: immutable, hashable, and equal to every other way of writing it.
+
+    `rif` is a dual gate, whose inputs reinforce, and `udm` a direct gate, whose inputs undermine.
+    Read a tree with `Tree.parse`, or build one from a gate and its inputs, names or trees:
+
+    >>> Tree("rif", ["c2", Tree("udm", ["c3", "c1"])])
+    Tree.parse('rif(udm(c1,c3),c2)')
+    """
+
+    __slots__ = ("_labels", "_pattern")
+    _labels: tuple[str, ...]
+    _pattern: str
+
+    def __init__(self, gate: str, inputs: Iterable[Tree | str] = ()) -> None:
+        if isinstance(gate, str) and "(" in gate:
+            raise InputError(f"to read a tree from text, use Tree.parse({brief(gate)})")
+        kind = notation.gate_named(gate)
+        if isinstance(inputs, str) or not isinstance(inputs, Iterable):
+            raise InputError(f"expected a list of the gate's inputs, not {brief(inputs)}")
+        parts = [x if isinstance(x, Tree) else labelled(CAUSE, (x,)) for x in inputs]
+        if not parts:
+            raise InputError(f"the gate {gate}() is empty")
+        ordered_causes(name for part in parts for name in part._labels)
+        whole = finish(join(kind, [part.fold(_as_draft, join) for part in parts]))
+        self._pattern, self._labels = whole.pattern, tuple(whole.labels)
+
+    @staticmethod
+    def parse(text: str) -> Tree:
+        """Read the one-line notation, and reduce the tree to its minimal form.
+
+        >>> print(Tree.parse('DUAL(rif(c10, c9), udm("high BP"))'))
+        rif(c9,c10,"high BP")
+        """
+        return from_draft(notation.parse(text))
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        """The causes, in natural order."""
+        return tuple(sorted(self._labels, key=natural_key))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The causes as they stand in the tree's text, from left to right."""
+        return self._labels
+
+    @property
+    def shape(self) -> Shape:
+        """The tree without its labels."""
+        return Shape(self._pattern)
+
+    @property
+    def gate(self) -> Gate | None:
+        """The type of the output gate, or None for a single cause."""
+        return None if self._pattern == CAUSE else output_gate(self._pattern)
+
+    @property
+    def inputs(self) -> tuple[Tree, ...]:
+        """The trees that feed the output gate, in canonical order. A single cause has none."""
+        if self._pattern == CAUSE:
+            return ()
+        trees, end = [], 0
+        for pattern in inputs_of(self._pattern):
+            start, end = end, end + pattern.count(CAUSE)
+            trees.append(labelled(pattern, self._labels[start:end]))
+        return tuple(trees)
+
+    def fold(self, cause: Callable[[str], T], gate: Callable[[Gate, list[T]], T]) -> T:
+        """Compute a value for each cause, and for each gate from its inputs' values, at any depth.
+
+        >>> Tree.parse("rif(udm(a, b), c)").fold(lambda name: 0, lambda _, depths: 1 + max(depths))
+        2
+        """
+        return fold(self._pattern, map(cause, self._labels), gate)
+
+    def dual(self) -> Tree:
+        """The tree with every gate of the other type.
+
+        >>> print(Tree.parse("rif(udm(a, b), c)").dual())
+        udm(rif(a,b),c)
+        """
+        # The canonical order ignores gate types, so the labels stay where they are.
+        swapped = "udm".join(piece.replace("udm", "rif") for piece in self._pattern.split("rif"))
+        return labelled(swapped, self._labels)
+
+    def restrict(self, causes: Iterable[str]) -> Tree:
+        """The minimal tree over some of the causes, in which each pair interacts as it does here.
+
+        >>> print(Tree.parse("rif(udm(rif(a, b), c), d)").restrict(["a", "b", "d"]))
+        rif(a,b,d)
+        """
+        kept = set(ordered_causes(causes))
+        if unknown := kept.difference(self._labels):
+            raise unknown_cause(min(unknown), self.causes)
+
+        def keep_cause(name: str) -> list[Draft]:
+            return [name] if name in kept else []
+
+        def keep_gate(gate: Gate, inputs: list[list[Draft]]) -> list[Draft]:
+            drafts = [draft for survivor in inputs for draft in survivor]
+            return [join(gate, drafts)] if drafts else []
+
+        return from_draft(self.fold(keep_cause, keep_gate)[0])
+
+    def pretty(self) -> str:
+        """Draw the tree as indented text, with the output gate first.
+
+        >>> print(Tree.parse("rif(udm(c1, c3), c2)").pretty())
+        rif
+        ├── udm
+        │   ├── c1
+        │   └── c3
+        └── c2
+        """
+        return export.outline(self._pattern, self._labels)
+
+    def to_newick(self) -> str:
+        """The tree in Newick format, with gate types as the inner nodes' labels.
+
+        >>> Tree.parse('rif(udm(a, b), "high BP")').to_newick()
+        "((a,b)udm,'high BP')rif;"
+        """
+        return export.newick(self._pattern, self._labels)
+
+    def to_networkx(self) -> nx.DiGraph[str | int]:
+        """A directed graph with an edge from each input to its gate.
+
+        A cause's node is its name. Gates are numbered from 0, each after the gates that feed it,
+        and carry their type in the attribute `gate`.
+        """
+        return export.digraph(self._pattern, self._labels)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        return self._labels == other._labels and self._pattern == other._pattern
+
+    def __hash__(self) -> int:
+        return hash((self._pattern, self._labels))
+
+    def __reduce__(self) -> tuple[Callable[[str], Tree], tuple[str]]:
+        # The notation is public, so a stored pickle does not depend on the fields.
+        return Tree.parse, (str(self),)
+
+    def __str__(self) -> str:
+        return template(self._pattern) % tuple(map(quote, self._labels))
+
+    def __repr__(self) -> str:
+        return f"Tree.parse({str(self)!r})"
+
+
+def labelled(pattern: str, labels: tuple[str, ...]) -> Tree:
+    """The tree with this pattern and these labels, which the caller knows to be canonical."""
+    tree = object.__new__(Tree)
+    tree._pattern = pattern
+    tree._labels = labels
+    return tree
+
+
+def from_draft(draft: Draft) -> Tree:
+    """The tree of a complete draft."""
+    whole = finish(draft)
+    return labelled(whole.pattern, tuple(whole.labels))
+
+
+def expect_tree(value: object) -> None:
+    """Refuse anything but a tree."""
+    expect(value, Tree, "a Tree (Tree.parse reads one from text)")
+
+
+def _as_draft(name: str) -> Draft:
+    return str(name)
