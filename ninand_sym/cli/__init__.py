@@ -1,0 +1,52 @@
+"""The ``ninand`` command. Each command imports what it needs when it runs, so help is instant."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from ninand_sym.cli.count import count
+from ninand_sym.cli.trees import trees
+from ninand_sym.cli.verify import verify
+from ninand_sym.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich would double the time that help takes
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+# A negative N should reach our own check, and not be taken for an unknown option.
+_NUMBER_FIRST = {"ignore_unknown_options": True}
+app.command()(verify)
+app.command(context_settings=_NUMBER_FIRST)(count)
+app.command(context_settings=_NUMBER_FIRST)(trees)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("ninand-sym"))
+        raise typer.Exit
+
+
+@app.callback()
+def _ninand(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """An exact, fast engine for NIN-AND tree causal models."""
+
+
+def main() -> None:
+    """Run the command. Bad input exits with 2, and a failed check with 1."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    try:
+        app(prog_name="ninand")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

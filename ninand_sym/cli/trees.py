@@ -1,0 +1,80 @@
+"""``ninand trees``"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+import ninand_sym as ns
+from ninand_sym.cli.output import ForceOption, Format, FormatOption, Output, OutputOption, opened
+from ninand_sym.errors import InputError, whole_number
+
+MAX_FILE_LINES = 100_000_000
+
+
+def trees(
+    n: Annotated[
+        int,
+        typer.Argument(metavar="N", help="The number of causes: up to 200, or 1,000 to sample."),
+    ],
+    name: Annotated[
+        list[str] | None, typer.Option(help="A cause's name. Give N of them, in place of c1..cN.")
+    ] = None,
+    shapes: Annotated[bool, typer.Option("--shapes", help="List shapes, not trees.")] = False,
+    limit: Annotated[int | None, typer.Option(metavar="K", help="Stop after K lines.")] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="K", help="Draw K trees, uniformly and independently.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="The seed for --sample.")] = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    force: ForceOption = False,
+) -> None:
+    """List the trees with N causes, in rank order."""
+    family = ns.Trees(name or n)
+    if family.n != n:
+        raise InputError(f"{n} causes need {n} names, but --name gives {family.n}")
+    if sample is not None:
+        if shapes:
+            raise InputError("--sample draws trees, so it does not go with --shapes")
+        lines, total = _samples(family, seed), whole_number(sample, "--sample", 0, sys.maxsize)
+    elif seed is not None:
+        raise InputError("--seed needs --sample")
+    elif shapes:
+        lines, total = map(str, family.shapes()), family.count_shapes()
+    else:
+        lines, total = family.texts(), family.count()
+    if limit is not None:
+        total = min(total, whole_number(limit, "--limit", 0, sys.maxsize))
+    if output and total > MAX_FILE_LINES:
+        raise InputError(
+            f"{output} would have {total:,} lines, and the limit is {MAX_FILE_LINES:,} "
+            "(use --limit, or read standard output)"
+        )
+    with opened(output, format, force) as out:
+        _stream(lines if limit is None and sample is None else islice(lines, total), out)
+
+
+def _samples(family: ns.Trees, seed: int | None) -> Iterator[str]:
+    from ninand_sym.trees.sampling import generator
+
+    rng = generator(seed)
+    return iter(lambda: str(family.sample(rng=rng)), None)
+
+
+def _stream(lines: Iterator[str], out: Output) -> None:
+    """Write lines, or a JSON list of them, a batch at a time."""
+    batches = iter(lambda: list(islice(lines, 1024)), [])
+    if out.format is Format.TEXT:
+        out.stream.writelines("\n".join(batch) + "\n" for batch in batches)
+        return
+    out.stream.write("[")
+    for number, batch in enumerate(batches):
+        items = json.dumps(batch, separators=(",\n  ", ":"))[1:-1]
+        out.stream.write(f"{',' if number else ''}\n  {items}")
+    out.stream.write("\n]\n")

@@ -1,0 +1,1 @@
+"""Pairwise causal interaction: the function, its tree, and the exhaustive check."""

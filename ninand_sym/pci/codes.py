@@ -1,0 +1,112 @@
+"""Generate the pci codes of a shape's labellings, in their order, by a compiled kernel.
+
+A deal's codes come from those of its two parts. Giving a part a subset of the labels keeps the
+order of its pairs, so it only spreads the bits of the part's codes apart.
+"""
+
+from functools import cache, lru_cache
+from itertools import combinations
+from math import comb
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from ninand_sym.trees.labelling import Deal
+
+MAX_CODED = 11  # the 55 pairs of 11 causes fit in a 64-bit word
+
+Codes = NDArray[np.uint64]
+
+_KEPT_SIZE = 7  # the codes of parts up to this size are kept
+_SHIFTS = (32, 16, 8, 4, 2, 1)
+
+
+def write_codes(deal: Deal, out: Codes) -> int:
+    """Write the code of each labelling at the start of `out`, and return how many were written."""
+    if deal.parts is None:
+        out[0] = 0
+        return 1
+    first, rest = deal.parts
+    choices = _choices(deal.size, first.size)[: deal.ways]
+    return _combine(_part_codes(first), _part_codes(rest), choices, deal.gate == "udm", out)
+
+
+def codes_of(deal: Deal) -> Codes:
+    """The code of each labelling, in order."""
+    codes = np.empty(deal.count, dtype=np.uint64)
+    return codes[: write_codes(deal, codes)]
+
+
+_kept_codes = lru_cache(maxsize=4096)(codes_of)
+
+
+def _part_codes(deal: Deal) -> Codes:
+    return _kept_codes(deal) if deal.size <= _KEPT_SIZE else codes_of(deal)
+
+
+@cache
+def _choices(size: int, first_size: int) -> Codes:
+    """A row for each subset that the first part may take, in lexicographic order.
+
+    A row has the masks that spread the first part's code, those for the rest's, and the bits of
+    the pairs across the two.
+    """
+    rows = []
+    for subset in combinations(range(size), first_size):
+        first_bits, first_masks = _spreading(subset)
+        rest_bits, rest_masks = _spreading(tuple(i for i in range(size) if i not in subset))
+        across = (1 << comb(size, 2)) - 1 - first_bits - rest_bits
+        rows.append([*first_masks, *rest_masks, across])
+    return np.array(rows, dtype=np.uint64)
+
+
+@cache
+def _spreading(labels: tuple[int, ...]) -> tuple[int, list[int]]:
+    """The bits of the pairs of these labels, and for each of `_SHIFTS` the bits that it moves.
+
+    A bit travels by the powers of two in its distance, largest first. Distances never fall from
+    one bit to the next, so no two bits meet on the way.
+    """
+    targets = sorted(j * (j - 1) // 2 + i for i, j in combinations(labels, 2))
+    masks = [0] * len(_SHIFTS)
+    for bit, target in enumerate(targets):
+        for stage, shift in enumerate(_SHIFTS):
+            if target - bit >= shift:
+                masks[stage] |= 1 << bit
+                bit += shift
+    return sum(1 << target for target in targets), masks
+
+
+@numba.njit(nogil=True, cache=True)
+def _spread(codes: Codes, masks: Codes, extra: np.uint64, out: Codes) -> None:
+    """out = each code with its bits spread apart, plus the bits of `extra`."""
+    moving = (masks[0], masks[1], masks[2], masks[3], masks[4], masks[5])  # stays in registers
+    for i in range(len(codes)):
+        code = codes[i]
+        for stage in range(len(_SHIFTS)):
+            code = code & ~moving[stage] | (code & moving[stage]) << np.uint64(_SHIFTS[stage])
+        out[i] = code | extra
+
+
+@numba.njit(nogil=True, cache=True)
+def _combine(first: Codes, rest: Codes, choices: Codes, undermine: bool, out: Codes) -> int:
+    """Write a code for each choice, each code of the first part and each code of the rest."""
+    if len(choices) * len(first) * len(rest) > len(out):
+        raise ValueError("there are more codes than room for them")
+    spread_first, spread_rest = np.empty_like(first), np.empty_like(rest)
+    written = 0
+    for choice in choices:
+        across = choice[12] if undermine else np.uint64(0)
+        _spread(rest, choice[6:12], across, spread_rest)
+        if len(rest) == 1:  # most trees: one long loop instead of many loops of one step
+            _spread(first, choice[:6], spread_rest[0], out[written:])
+            written += len(first)
+            continue
+        _spread(first, choice[:6], np.uint64(0), spread_first)
+        for i in range(len(first)):
+            row = out[written:]
+            for j in range(len(rest)):
+                row[j] = spread_first[i] | spread_rest[j]
+            written += len(rest)
+    return written

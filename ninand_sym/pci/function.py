@@ -1,0 +1,177 @@
+"""`Pci`: for each pair of causes, whether they reinforce or undermine each other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from math import comb
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ninand_sym.errors import InputError, brief, expect, whole_number
+from ninand_sym.pci.recovery import Graph
+from ninand_sym.trees.causes import natural_key, ordered_causes, quote, unknown_cause
+from ninand_sym.trees.shape import Gate
+from ninand_sym.trees.tree import Tree, expect_tree
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Pci:
+    """A pairwise-causal-interaction function. It is immutable and hashable, and may be invalid.
+
+    The pairs listed in `undermining` undermine each other, and all other pairs reinforce.
+
+    >>> pci = Pci(["a", "b", "c"], undermining=[("c", "a")])
+    >>> pci["a", "c"], pci["a", "b"]
+    ('udm', 'rif')
+    >>> print(pci.tree())
+    rif(udm(a,c),b)
+    """
+
+    __slots__ = ("_causes", "_matrix", "_number")
+    __iter__ = None  # or Python would iterate with pci[0], pci[1], ...
+
+    def __init__(self, causes: Iterable[str], undermining: Iterable[Iterable[str]] = ()) -> None:
+        self._causes = ordered_causes(causes)
+        self._number = {name: i for i, name in enumerate(self._causes)}
+        self._matrix = np.zeros((len(self._causes),) * 2, dtype=np.bool_)
+        expect(undermining, Iterable, "a list of the pairs that undermine each other")
+        for pair in undermining:
+            i, j = self._numbers(pair)
+            self._matrix[i, j] = self._matrix[j, i] = True
+
+    @staticmethod
+    def of(tree: Tree) -> Pci:
+        """A tree's pci: each pair has the type of the gate where its two causes first meet."""
+        expect_tree(tree)
+        pci = Pci(tree.labels)
+        place = {name: i for i, name in enumerate(tree.labels)}
+        by_place = pci._matrix
+
+        def meet(gate: Gate, inputs: list[slice]) -> slice:
+            start = inputs[0].start
+            if gate == "udm":
+                for each in inputs[1:]:
+                    by_place[each, start : each.start] = by_place[start : each.start, each] = True
+            return slice(start, inputs[-1].stop)
+
+        tree.fold(lambda name: slice(place[name], place[name] + 1), meet)
+        order = [place[name] for name in pci._causes]
+        pci._matrix = by_place.take(order, axis=0).take(order, axis=1)
+        return pci
+
+    @staticmethod
+    def from_code(causes: Iterable[str], code: int) -> Pci:
+        """The pci of these causes that has this `code`."""
+        pci = Pci(causes)
+        pairs = comb(len(pci._causes), 2)
+        code = whole_number(code, f"a code of {len(pci._causes)} causes", 0, (1 << pairs) - 1)
+        packed = np.frombuffer(code.to_bytes((pairs + 7) // 8, "little"), dtype=np.uint8)
+        pci._matrix[pci._below_diagonal()] = np.unpackbits(packed, count=pairs, bitorder="little")
+        pci._matrix |= pci._matrix.T
+        return pci
+
+    @staticmethod
+    def from_networkx(graph: nx.Graph[Any]) -> Pci:
+        """Read an undirected graph with an edge per undermining pair. `str(node)` names a cause."""
+        import networkx as nx
+
+        expect(graph, nx.Graph, "a networkx graph")
+        if graph.is_directed():
+            raise InputError("a pci's graph is undirected, but this one is directed")
+        pci = Pci(map(str, graph))
+        number = {node: pci._number[str(node)] for node in graph}
+        for node, neighbours in graph.adjacency():
+            if node in neighbours:
+                raise _self_pair(str(node))
+            columns = np.fromiter(map(number.__getitem__, neighbours), np.intp, len(neighbours))
+            pci._matrix[number[node]][columns] = True
+        return pci
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        """The causes, in natural order."""
+        return self._causes
+
+    @property
+    def undermining(self) -> tuple[tuple[str, str], ...]:
+        """The pairs that undermine each other, in natural order."""
+        names = np.array(self._causes, dtype=object)
+        firsts, seconds = np.nonzero(np.triu(self._matrix))
+        return tuple(zip(names[firsts].tolist(), names[seconds].tolist(), strict=True))
+
+    @property
+    def code(self) -> int:
+        """An integer with bit `j*(j-1)/2 + i` set when causes `i < j`, from 0, undermine."""
+        bits = self._matrix[self._below_diagonal()]
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+    def to_networkx(self) -> nx.Graph[str]:
+        """A graph with a node per cause and an edge per undermining pair."""
+        import networkx as nx
+
+        graph: nx.Graph[str] = nx.Graph()
+        graph.add_nodes_from(self._causes)
+        graph.add_edges_from(self.undermining)
+        return graph
+
+    def tree(self) -> Tree:
+        """The tree with this pci, found with no enumeration. An invalid pci is an `InputError`."""
+        tree = Graph(self._causes, self._matrix).tree()
+        if tree is None:
+            a, b, c, d = map(quote, self.witness() or ())
+            raise InputError(
+                f"no tree has this pci: among {a}, {b}, {c} and {d}, "
+                f"the undermining pairs are just ({a}, {b}), ({b}, {c}) and ({c}, {d})"
+            )
+        return tree
+
+    def witness(self) -> tuple[str, ...] | None:
+        """Four causes that no tree can hold, or None if the pci is valid.
+
+        Each undermines its neighbours in the tuple, and reinforces the others.
+
+        >>> Pci("a b c d".split(), [("c", "a"), ("a", "d"), ("d", "b")]).witness()
+        ('b', 'd', 'a', 'c')
+        """
+        path = Graph(self._causes, self._matrix).witness()
+        return path and min(path, path[::-1], key=lambda names: natural_key(names[0]))
+
+    def __getitem__(self, pair: tuple[str, str]) -> Gate:
+        return "udm" if self._matrix[self._numbers(pair)] else "rif"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pci):
+            return NotImplemented
+        return self._causes == other._causes and np.array_equal(self._matrix, other._matrix)
+
+    def __hash__(self) -> int:
+        return hash((self._causes, self.code))
+
+    def __reduce__(self) -> tuple[Callable[..., Pci], tuple[tuple[str, ...], int]]:
+        return Pci.from_code, (self._causes, self.code)
+
+    def __repr__(self) -> str:
+        return f"Pci({list(self._causes)}, undermining={list(self.undermining)})"
+
+    def _below_diagonal(self) -> NDArray[np.bool_]:
+        """A mask that takes the matrix's entries in the order of the code's bits."""
+        return np.tri(len(self._causes), k=-1, dtype=np.bool_)
+
+    def _numbers(self, pair: Iterable[str]) -> tuple[int, int]:
+        names = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
+        if len(names) != 2:
+            raise InputError(f"expected a pair of causes, not {brief(pair)}")
+        for name in names:
+            if not isinstance(name, str) or name not in self._number:
+                raise unknown_cause(name, self._causes)
+        if names[0] == names[1]:
+            raise _self_pair(names[0])
+        return self._number[names[0]], self._number[names[1]]
+
+
+def _self_pair(name: str) -> InputError:
+    return InputError(f"the cause {quote(name)} is paired with itself")
