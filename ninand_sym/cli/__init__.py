@@ -1,5 +1,6 @@
 """The ``ninand`` command. Each command imports what it needs when it runs, so help is instant."""
 
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -50,3 +51,5 @@ def main() -> None:
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python spends a tenth of `verify` collecting Numba's objects at exit

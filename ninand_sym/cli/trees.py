@@ -23,14 +23,15 @@ def trees(
         typer.Argument(metavar="N", help="The number of causes: up to 200, or 1,000 to sample."),
     ],
     name: Annotated[
-        list[str] | None, typer.Option(help="A cause's name. Give N of them, in place of c1..cN.")
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A cause's name. Give N of them, in place of c1..cN."),
     ] = None,
     shapes: Annotated[bool, typer.Option("--shapes", help="List shapes, not trees.")] = False,
     limit: Annotated[int | None, typer.Option(metavar="K", help="Stop after K lines.")] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="K", help="Draw K trees, uniformly and independently.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="The seed for --sample.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="The seed for --sample.")] = None,
     format: FormatOption = None,
     output: OutputOption = None,
     force: ForceOption = False,

@@ -1,0 +1,38 @@
+"""What only a real process shows."""
+
+import signal
+import subprocess
+import sys
+import time
+from subprocess import PIPE
+
+import pytest
+
+NINAND = [sys.executable, "-m", "ninand_sym"]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["count", "20"], ["trees", "3"]])
+def test_light_commands_load_no_heavy_library(arguments):
+    command = [sys.executable, "-X", "importtime", *NINAND[1:], *arguments]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"sympy", "numba", "numpy", "networkx", "matplotlib"}
+
+
+def test_a_closed_pipe_is_quiet():
+    with subprocess.Popen([*NINAND, "trees", "30"], stdout=PIPE, stderr=PIPE) as process:
+        assert process.stdout.readline().startswith(b"rif(c1,c2,")
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_stopped_command_leaves_no_file(tmp_path):
+    command = [*NINAND, "trees", "9", "-o", "a.txt"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=PIPE) as process:
+        while not any(path.stat().st_size for path in tmp_path.iterdir()):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(signal.SIGTERM)
+        assert b"Traceback" not in process.stderr.read()
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [])
