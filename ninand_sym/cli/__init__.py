@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ninand_sym.cli.arguments import TAKES_N
 from ninand_sym.cli.count import count
 from ninand_sym.cli.trees import trees
 from ninand_sym.cli.verify import verify
@@ -19,11 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,  # Rich would double the time that help takes
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-# A negative N should reach our own check, and not be taken for an unknown option.
-_NUMBER_FIRST = {"ignore_unknown_options": True}
 app.command()(verify)
-app.command(context_settings=_NUMBER_FIRST)(count)
-app.command(context_settings=_NUMBER_FIRST)(trees)
+app.command(context_settings=TAKES_N)(count)
+app.command(context_settings=TAKES_N)(trees)
 
 
 def _show_version(wanted: bool) -> None:

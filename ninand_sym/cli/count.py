@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 import ninand_sym as ns
+from ninand_sym.cli.arguments import number_of_causes
 from ninand_sym.cli.output import ForceOption, Format, FormatOption, OutputOption, opened, table
 
 
 def count(
-    n: Annotated[int, typer.Argument(metavar="N", help="The number of causes, up to 1,000.")],
+    n: Annotated[int, number_of_causes("The number of causes, up to 1,000.")],
     by_gates: Annotated[
         bool, typer.Option("--by-gates", help="Also count by number of gates, for N up to 200.")
     ] = False,

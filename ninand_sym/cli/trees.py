@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 import ninand_sym as ns
+from ninand_sym.cli.arguments import number_of_causes
 from ninand_sym.cli.output import ForceOption, Format, FormatOption, Output, OutputOption, opened
 from ninand_sym.errors import InputError, whole_number
 
@@ -20,7 +21,7 @@ MAX_FILE_LINES = 100_000_000
 def trees(
     n: Annotated[
         int,
-        typer.Argument(metavar="N", help="The number of causes: up to 200, or 1,000 to sample."),
+        number_of_causes("The number of causes: up to 200, or 1,000 to sample."),
     ],
     name: Annotated[
         list[str] | None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from math import comb
 from typing import TYPE_CHECKING, Any
 
@@ -84,11 +85,12 @@ class Pci:
             raise InputError("a pci's graph is undirected, but this one is directed")
         pci = Pci(map(str, graph))
         number = {node: pci._number[str(node)] for node in graph}
-        for node, neighbours in graph.adjacency():
-            if node in neighbours:
-                raise _self_pair(str(node))
-            columns = np.fromiter(map(number.__getitem__, neighbours), np.intp, len(neighbours))
-            pci._matrix[number[node]][columns] = True
+        nodes, neighbours = zip(*graph.adjacency(), strict=True)
+        rows = np.array([number[node] for node in nodes]).repeat(list(map(len, neighbours)))
+        ends = map(number.__getitem__, chain.from_iterable(neighbours))
+        pci._matrix[rows, np.fromiter(ends, np.intp, len(rows))] = True
+        if (loops := pci._matrix.diagonal()).any():
+            raise _self_pair(pci._causes[loops.argmax()])
         return pci
 
     @property

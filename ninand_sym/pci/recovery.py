@@ -29,10 +29,13 @@ class Graph:
     """
 
     def __init__(self, causes: tuple[str, ...], matrix: NDArray[np.bool_]) -> None:
-        order = np.argsort(np.count_nonzero(matrix, axis=1), kind="stable")
-        packed = np.packbits(matrix[order].take(order, axis=1), axis=1, bitorder="little")
+        order = matrix.sum(axis=1).argsort(kind="stable")
+        packed = np.packbits(
+            matrix.take(order, axis=0).take(order, axis=1), axis=1, bitorder="little"
+        )
         self._names: list[str] = [causes[i] for i in order.tolist()]
-        self._neighbours = [int.from_bytes(row.tobytes(), "little") for row in packed]
+        rows = packed.view(f"V{packed.shape[1]}").ravel().tolist()  # each as bytes
+        self._neighbours = [int.from_bytes(row, "little") for row in rows]
         self._all = (1 << len(causes)) - 1
 
     def tree(self) -> Tree | None:

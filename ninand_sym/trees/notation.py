@@ -94,7 +94,8 @@ def _new_cause(token: re.Match[str], seen: dict[str, int]) -> str:
     elif not name.isidentifier():
         raise InputError(f"the name {brief(name)} is not an identifier and needs double quotes")
     if name in seen:
-        raise InputError(f"the cause {quote(name)}, first seen at {seen[name]}, is repeated")
+        first = f"first seen at position {seen[name]}"
+        raise InputError(f"the cause {quote(name)}, {first}, is repeated")
     if len(seen) == MAX_CAUSES:
         raise InputError(TOO_MANY_CAUSES)
     seen[name] = token.start() + 1

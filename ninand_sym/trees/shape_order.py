@@ -24,7 +24,7 @@ class ShapeOrder:
 
     def __init__(self, n: int) -> None:
         self._n = n
-        self._kept: dict[tuple[Gate, int], list[str]] = {}
+        self._kept: dict[tuple[Gate, int, str], list[str]] = {}
         self._shapes = [0]  # by size, for one type of output gate
         # _smaller[total][size]: the forests of `total` causes with every input smaller than `size`.
         self._smaller = [[1] * (n + 2)] + [[0, 0] for _ in range(n)]
@@ -98,26 +98,34 @@ class ShapeOrder:
 
     def _forests(self, gate: Gate, total: int) -> Iterable[str]:
         """The forests of inputs with this output gate, as text between a gate's brackets."""
-        if (gate, total) in self._kept:
-            return self._kept[gate, total]
-        forests = chain(self._several(gate, total, "", ""), self._patterns(gate, total))
-        if total > _KEPT_SIZE:
-            return forests
-        return self._kept.setdefault((gate, total), list(forests))
+        return chain(self._several(gate, total, "", ""), self._patterns(gate, total))
 
-    def _several(self, gate: Gate, total: int, opening: str, closing: str) -> Iterator[str]:
+    def _several(self, gate: Gate, total: int, opening: str, closing: str) -> Iterable[str]:
         """The forests of two or more inputs, each between `opening` and `closing`."""
-        for size in range(1, total):
-            left = total - size
-            firsts = self._patterns(gate, size)
-            if left < size and left <= _KEPT_SIZE:  # any rest may follow
-                endings = [f",{rest}{closing}" for rest in self._forests(gate, left)]
-                yield from (f"{opening}{first}{end}" for first in firsts for end in endings)
-                continue
-            for index, first in enumerate(firsts):
-                allowed = range(self._before(left, size, index + 1))
-                for _, rest in zip(allowed, self._forests(gate, left), strict=False):
-                    yield f"{opening}{first},{rest}{closing}"
+        key = (gate, total, opening)
+        if key in self._kept:
+            return self._kept[key]
+        forests = chain.from_iterable(
+            self._starting_with(size, gate, total - size, opening, closing)
+            for size in range(1, total)
+        )
+        return forests if total > _KEPT_SIZE else self._kept.setdefault(key, list(forests))
+
+    def _starting_with(
+        self, size: int, gate: Gate, left: int, opening: str, closing: str
+    ) -> Iterator[str]:
+        """Those of the forests above whose first input has this size, with `left` causes after."""
+        firsts = self._patterns(gate, size)
+        if left < size and left <= _KEPT_SIZE:  # any rest may follow
+            endings = [f",{rest}{closing}" for rest in self._forests(gate, left)]
+            return (f"{opening}{first}{ending}" for first in firsts for ending in endings)
+        return (
+            f"{opening}{first},{rest}{closing}"
+            for index, first in enumerate(firsts)
+            for _, rest in zip(
+                range(self._before(left, size, index + 1)), self._forests(gate, left), strict=False
+            )
+        )
 
 
 @lru_cache(maxsize=16)
