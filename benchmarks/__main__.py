@@ -1,0 +1,26 @@
+"""Print the table in docs/benchmarks.md: ``uv run --group benchmarks python -m benchmarks``."""
+
+import argparse
+
+from benchmarks import commands, trees
+from benchmarks.measure import HEADER
+
+JOBS = {
+    job.__name__: job
+    for job in (
+        commands.verify,
+        commands.start_up,
+        trees.iteration,
+        trees.shapes,
+        trees.unrank,
+        trees.recognition,
+    )
+}
+
+parser = argparse.ArgumentParser(prog="benchmarks")
+parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS)
+names = parser.parse_args().only
+print(HEADER)
+for name in names:
+    for row in JOBS[name]():
+        print(row, flush=True)

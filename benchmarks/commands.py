@@ -1,0 +1,44 @@
+"""Whole processes, start-up included."""
+
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+import ninand_sym as ns
+from benchmarks.measure import NINAND, Row, run, seconds
+
+BLOCK = 1 << 20
+
+
+def sorting_time(count: int) -> float:
+    """The time that NumPy takes to sort `count` random words in blocks. Drawing them is free."""
+    rng, total = np.random.default_rng(0), 0.0
+    for start in range(0, count, BLOCK):
+        block = rng.integers(0, 2**64, min(BLOCK, count - start), dtype=np.uint64)
+        before = time.perf_counter()
+        block.sort()
+        total += time.perf_counter() - before
+    return total
+
+
+def verify() -> Iterator[Row]:
+    sorting = sorting_time(ns.Trees(10).count())
+    run(NINAND, "verify", "--max-n", "2")
+    cached = seconds(lambda: run(NINAND, "verify"))
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024  # Linux counts in KiB
+    job = f"`ninand verify`, kernels cached (peak {peak} MiB)"
+    yield Row(job, cached, "NumPy sorting as many words on one core", sorting, 1)
+    with tempfile.TemporaryDirectory() as empty:
+        first = seconds(lambda: run(NINAND, "verify", NUMBA_CACHE_DIR=empty), repeats=1)
+    yield Row("`ninand verify`, first run", first, "the cached run plus 15 s", cached + 15, 1)
+
+
+def start_up() -> Iterator[Row]:
+    numpy = seconds(lambda: run(sys.executable, "-c", "import numpy"), repeats=15)
+    for line in ("--help", "count 20"):
+        ours = seconds(lambda line=line: run(NINAND, *line.split()), repeats=15)
+        yield Row(f"`ninand {line}`", ours, '3 runs of `python -c "import numpy"`', 3 * numpy, 1)

@@ -1,0 +1,68 @@
+"""How a benchmark times things, and what it reports."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+NINAND = str(Path(sys.executable).with_name("ninand"))
+
+
+@dataclass(frozen=True)
+class Row:
+    """Our time and the baseline's for one job. `target` is the least ratio that we aim for."""
+
+    job: str
+    ours: float
+    baseline: str
+    theirs: float
+    target: float | None = None
+
+    def __str__(self) -> str:
+        ratio = self.theirs / self.ours
+        verdict = ""
+        if self.target is not None:
+            verdict = f"{_figure(self.target)}x, {'met' if ratio >= self.target else 'MISSED'}"
+        cells = (self.job, _duration(self.ours), self.baseline, _duration(self.theirs))
+        return f"| {' | '.join(cells)} | {_figure(ratio)}x | {verdict} |"
+
+
+HEADER = "| Job | Ours | Baseline | Its time | Speed-up | Target |\n|---|--:|---|--:|--:|---|"
+
+
+def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The median time of `work`. The package's caches are emptied before each run."""
+    times = []
+    for _ in range(repeats):
+        _forget()
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def run(*command: str, **environment: str) -> None:
+    """Run a whole process, and discard what it prints."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=env)
+
+
+def _forget() -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith("ninand_sym."):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear"):
+                    value.cache_clear()
+
+
+def _figure(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"
+
+
+def _duration(time: float) -> str:
+    unit, scale = ("s", 1) if time >= 1 else ("ms", 1e3) if time >= 1e-3 else ("µs", 1e6)
+    return f"{_figure(time * scale)} {unit}"
