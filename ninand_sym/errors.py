@@ -1,8 +1,10 @@
 """The error that bad input raises, and the checks that every layer shares."""
 
-import operator
+import math
 import reprlib
-from typing import Any
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any, TypeGuard
 
 
 class InputError(ValueError):
@@ -12,20 +14,27 @@ class InputError(ValueError):
 def brief(value: object) -> str:
     """Show a user's value in a message, at a readable length."""
     if isinstance(value, int) and value.bit_length() > 128:
-        return f"about {'-' * (value < 0)}2^{value.bit_length()}"
+        return f"about {'-' * (value < 0)}10^{round(math.log10(abs(value)))}"
     return reprlib.repr(value)
 
 
-def whole_number(value: Any, what: str, least: int, most: int | None = None) -> int:
+def whole_number(value: object, what: str, least: int, most: int | None = None) -> int:
     """Return `value` as an int, if it is a whole number from `least` to `most`."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)):
         raise InputError(f"{what} must be a whole number, not {brief(value)}")
-    number = operator.index(value)
+    number = int(value)
     if number < least:
         raise InputError(f"{what} must be at least {least}, not {brief(number)}")
     if most is not None and number > most:
         raise InputError(f"{what} must be at most {brief(most)}, not {brief(number)}")
     return number
+
+
+def iterable(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether a value is a collection of items, and not a single text or number."""
+    return (
+        isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+    )
 
 
 def expect(value: object, kind: type, what: str) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ninand_sym.cli.arguments import TAKES_N
+from ninand_sym.cli.arguments import TakesN
 from ninand_sym.cli.count import count
 from ninand_sym.cli.trees import trees
 from ninand_sym.cli.verify import verify
@@ -21,8 +21,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(verify)
-app.command(context_settings=TAKES_N)(count)
-app.command(context_settings=TAKES_N)(trees)
+app.command(cls=TakesN)(count)
+app.command(cls=TakesN)(trees)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,5 +1,6 @@
 """Where a command's result goes, and in which format."""
 
+import io
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,6 +48,10 @@ class Output(NamedTuple):
 def opened(path: Path | None, format: Format | None, force: bool) -> Iterator[Output]:
     """Standard output, or a file that appears only when the result is complete."""
     if path is None:
+        if sys.stdout is None:
+            raise InputError("standard output is closed")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # names need not fit the locale's encoding
         yield Output(sys.stdout, format or Format.TEXT)
         sys.stdout.flush()  # a closed pipe fails here, where it is handled, and not at exit
         return

@@ -13,7 +13,7 @@ import typer
 import ninand_sym as ns
 from ninand_sym.cli.arguments import number_of_causes
 from ninand_sym.cli.output import ForceOption, Format, FormatOption, Output, OutputOption, opened
-from ninand_sym.errors import InputError, whole_number
+from ninand_sym.errors import InputError, brief, whole_number
 
 MAX_FILE_LINES = 100_000_000
 
@@ -38,6 +38,9 @@ def trees(
     force: ForceOption = False,
 ) -> None:
     """List the trees with N causes, in rank order."""
+    from ninand_sym.trees.family import MAX_ORDERED
+
+    whole_number(n, "the number of causes", 1, MAX_ORDERED if sample is None else None)
     family = ns.Trees(name or n)
     if family.n != n:
         raise InputError(f"{n} causes need {n} names, but --name gives {family.n}")
@@ -55,7 +58,7 @@ def trees(
         total = min(total, whole_number(limit, "--limit", 0, sys.maxsize))
     if output and total > MAX_FILE_LINES:
         raise InputError(
-            f"{output} would have {total:,} lines, and the limit is {MAX_FILE_LINES:,} "
+            f"{output} would have {brief(total)} lines, and the limit is {MAX_FILE_LINES} "
             "(use --limit, or read standard output)"
         )
     with opened(output, format, force) as out:

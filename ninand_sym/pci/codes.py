@@ -22,14 +22,19 @@ _KEPT_SIZE = 7  # the codes of parts up to this size are kept
 _SHIFTS = (32, 16, 8, 4, 2, 1)
 
 
+def pair_bit(i: int, j: int) -> int:
+    """The bit of a code that belongs to causes i and j."""
+    return comb(max(i, j), 2) + min(i, j)
+
+
 def write_codes(deal: Deal, out: Codes) -> int:
     """Write the code of each labelling at the start of `out`, and return how many were written."""
     if deal.parts is None:
         out[0] = 0
         return 1
     first, rest = deal.parts
-    choices = _choices(deal.size, first.size)[: deal.ways]
-    return _combine(_part_codes(first), _part_codes(rest), choices, deal.gate == "udm", out)
+    choices, udm = _choices(deal.size, first.size), deal.gate == "udm"
+    return _combine(_part_codes(first), _part_codes(rest), choices, deal.ways, udm, out)
 
 
 def codes_of(deal: Deal) -> Codes:
@@ -46,19 +51,19 @@ def _part_codes(deal: Deal) -> Codes:
 
 
 @cache
-def _choices(size: int, first_size: int) -> Codes:
-    """A row for each subset that the first part may take, in lexicographic order.
+def _choices(size: int, first_size: int) -> tuple[Codes, Codes, Codes]:
+    """For each subset that the first part may take, in lexicographic order, three things.
 
-    A row has the masks that spread the first part's code, those for the rest's, and the bits of
-    the pairs across the two.
+    They are the masks that spread the first part's code, those that spread the rest's, and the
+    bits of the pairs across the two.
     """
     rows = []
     for subset in combinations(range(size), first_size):
         first_bits, first_masks = _spreading(subset)
         rest_bits, rest_masks = _spreading(tuple(i for i in range(size) if i not in subset))
-        across = (1 << comb(size, 2)) - 1 - first_bits - rest_bits
-        rows.append([*first_masks, *rest_masks, across])
-    return np.array(rows, dtype=np.uint64)
+        rows.append((first_masks, rest_masks, (1 << comb(size, 2)) - 1 - first_bits - rest_bits))
+    firsts, rests, across = (np.array(column, np.uint64) for column in zip(*rows, strict=True))
+    return firsts, rests, across
 
 
 @cache
@@ -68,7 +73,7 @@ def _spreading(labels: tuple[int, ...]) -> tuple[int, list[int]]:
     A bit travels by the powers of two in its distance, largest first. Distances never fall from
     one bit to the next, so no two bits meet on the way.
     """
-    targets = sorted(j * (j - 1) // 2 + i for i, j in combinations(labels, 2))
+    targets = sorted(pair_bit(i, j) for i, j in combinations(labels, 2))
     masks = [0] * len(_SHIFTS)
     for bit, target in enumerate(targets):
         for stage, shift in enumerate(_SHIFTS):
@@ -90,20 +95,22 @@ def _spread(codes: Codes, masks: Codes, extra: np.uint64, out: Codes) -> None:
 
 
 @numba.njit(nogil=True, cache=True)
-def _combine(first: Codes, rest: Codes, choices: Codes, undermine: bool, out: Codes) -> int:
-    """Write a code for each choice, each code of the first part and each code of the rest."""
-    if len(choices) * len(first) * len(rest) > len(out):
+def _combine(
+    first: Codes, rest: Codes, choices: tuple[Codes, Codes, Codes], ways: int, udm: bool, out: Codes
+) -> int:
+    """Write a code for each of `ways` choices, each code of the first part and each of the rest."""
+    if ways * len(first) * len(rest) > len(out):
         raise ValueError("there are more codes than room for them")
+    first_masks, rest_masks, across = choices
     spread_first, spread_rest = np.empty_like(first), np.empty_like(rest)
     written = 0
-    for choice in choices:
-        across = choice[12] if undermine else np.uint64(0)
-        _spread(rest, choice[6:12], across, spread_rest)
+    for way in range(ways):
+        _spread(rest, rest_masks[way], across[way] if udm else np.uint64(0), spread_rest)
         if len(rest) == 1:  # most trees: one long loop instead of many loops of one step
-            _spread(first, choice[:6], spread_rest[0], out[written:])
+            _spread(first, first_masks[way], spread_rest[0], out[written:])
             written += len(first)
             continue
-        _spread(first, choice[:6], np.uint64(0), spread_first)
+        _spread(first, first_masks[way], np.uint64(0), spread_first)
         for i in range(len(first)):
             row = out[written:]
             for j in range(len(rest)):

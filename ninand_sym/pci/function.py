@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from math import comb
 from typing import TYPE_CHECKING, Any
@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ninand_sym.errors import InputError, brief, expect, whole_number
+from ninand_sym.errors import InputError, brief, expect, iterable, whole_number
 from ninand_sym.pci.recovery import Graph
 from ninand_sym.trees.causes import natural_key, ordered_causes, quote, unknown_cause
-from ninand_sym.trees.shape import Gate
+from ninand_sym.trees.patterns import Gate
 from ninand_sym.trees.tree import Tree, expect_tree
 
 if TYPE_CHECKING:
@@ -39,7 +39,10 @@ class Pci:
         self._causes = ordered_causes(causes)
         self._number = {name: i for i, name in enumerate(self._causes)}
         self._matrix = np.zeros((len(self._causes),) * 2, dtype=np.bool_)
-        expect(undermining, Iterable, "a list of the pairs that undermine each other")
+        if not iterable(undermining) or isinstance(undermining, Mapping):
+            raise InputError(
+                f"expected a list of the pairs that undermine, not {brief(undermining)}"
+            )
         for pair in undermining:
             i, j = self._numbers(pair)
             self._matrix[i, j] = self._matrix[j, i] = True
@@ -50,7 +53,7 @@ class Pci:
         expect_tree(tree)
         pci = Pci(tree.labels)
         place = {name: i for i, name in enumerate(tree.labels)}
-        by_place = pci._matrix
+        by_place = np.zeros_like(pci._matrix)  # in the order of the text, where an input is a slice
 
         def meet(gate: Gate, inputs: list[slice]) -> slice:
             start = inputs[0].start
@@ -164,7 +167,7 @@ class Pci:
         return np.tri(len(self._causes), k=-1, dtype=np.bool_)
 
     def _numbers(self, pair: Iterable[str]) -> tuple[int, int]:
-        names = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
+        names = tuple(pair) if iterable(pair) else ()
         if len(names) != 2:
             raise InputError(f"expected a pair of causes, not {brief(pair)}")
         for name in names:

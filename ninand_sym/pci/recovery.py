@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninand_sym.trees.canonical import grow
-from ninand_sym.trees.shape import Gate
+from ninand_sym.trees.patterns import Gate
 from ninand_sym.trees.tree import Tree, from_draft
 
 

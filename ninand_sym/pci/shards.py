@@ -1,41 +1,49 @@
 """Split the exhaustive check into independent shards, and run one.
 
-Trees with equal codes have the same graph, and so the same degree sequence, which depends on the
-shape alone. Each group of shapes with one degree sequence can therefore be checked by itself.
+Shapes are grouped by degree sequence. If every code has the degrees of its group, and no code
+repeats within a group, then no code repeats at all. A shard checks both, so the conclusion does not
+rest on the generator being right.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ninand_sym.pci.codes import codes_of, write_codes
+from ninand_sym.pci.codes import Codes, write_codes
+from ninand_sym.pci.degrees import census_of, first_stray
 from ninand_sym.pci.repeats import digest, repeats
 from ninand_sym.trees.labelling import deal_of, unrank_labelling
-from ninand_sym.trees.shape import CAUSE, Gate, fold, template
+from ninand_sym.trees.patterns import template
 
 _SHARD_TREES = 1 << 23  # a shard takes groups until it has this many trees
 
-Group = list[str]
+
+@dataclass
+class Group:
+    """The patterns with one degree sequence, and the number of trees that they should have."""
+
+    patterns: list[str] = field(default_factory=list)
+    size: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shard:
-    """Whole groups of patterns with n causes."""
+    """Whole groups of patterns with n causes, each under its census."""
 
     n: int
-    groups: list[Group]
-    sizes: list[int]  # the number of trees that each group should have
+    groups: dict[int, Group] = field(default_factory=dict)
+    size: int = 0
 
 
 @dataclass(frozen=True)
-class Collision:
-    """Two trees with one code. They are text, since a `Tree` would hide a non-minimal one."""
+class Finding:
+    """A code and the trees that got it, as text, since a `Tree` would hide a non-minimal one."""
 
     code: int
-    trees: tuple[str, str]
+    trees: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,8 @@ class Tally:
     trees: int = 0
     distinct: int = 0
     digest: int = 0
-    collision: Collision | None = None
+    collision: Finding | None = None
+    stray: Finding | None = None
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -55,63 +64,54 @@ class Tally:
             self.distinct + other.distinct,
             (self.digest + other.digest) % 2**64,
             self.collision or other.collision,
+            self.stray or other.stray,
         )
-
-
-def degree_sequence(pattern: str) -> tuple[int, ...]:
-    """How many causes each cause undermines, in rising order.
-
-    >>> degree_sequence("udm(rif(*,*),*)")
-    (1, 1, 2)
-    """
-
-    def meet(gate: Gate, inputs: list[list[int]]) -> list[int]:
-        size = sum(map(len, inputs))
-        return [d + (size - len(each)) * (gate == "udm") for each in inputs for d in each]
-
-    return tuple(sorted(fold(pattern, [[0]] * pattern.count(CAUSE), meet)))
 
 
 def shards_of(n: int, patterns: Iterable[str]) -> Iterator[Shard]:
     """Shards that hold each pattern once. They do not depend on the number of workers."""
-    by_degrees: dict[tuple[int, ...], Group] = defaultdict(list)
+    groups: dict[int, Group] = defaultdict(Group)
     for pattern in patterns:
-        by_degrees[degree_sequence(pattern)].append(pattern)
-    groups: list[Group] = []
-    sizes: list[int] = []
-    for group in by_degrees.values():
-        groups.append(group)
-        sizes.append(sum(deal_of(pattern).count for pattern in group))
-        if sum(sizes) >= _SHARD_TREES:
-            yield Shard(n, groups, sizes)
-            groups, sizes = [], []
-    if groups:
-        yield Shard(n, groups, sizes)
+        group = groups[census_of(pattern)]
+        group.patterns.append(pattern)
+        group.size += deal_of(pattern).count
+    shard = Shard(n)
+    for census, group in groups.items():
+        if shard.size >= _SHARD_TREES:
+            yield shard
+            shard = Shard(n)
+        shard.groups[census] = group
+        shard.size += group.size
+    yield shard
 
 
 def check_shard(shard: Shard) -> Tally:
-    """Generate the code of every tree in a shard, and look for repeats within each group."""
-    room, scratch = np.empty((2, max(shard.sizes)), dtype=np.uint64)
+    """Generate the code of every tree in a shard, and check each group."""
+    largest = max(group.size for group in shard.groups.values())
+    room, scratch = np.empty((2, largest), dtype=np.uint64)
     tally = Tally()
-    for group in shard.groups:
-        written = 0
-        for pattern in group:
-            written += write_codes(deal_of(pattern), room[written:])
-        codes = room[:written]
-        repeated = repeats(codes, scratch)
-        first = len(repeated) > 0 and tally.collision is None
-        collision = _collision(group, int(repeated[0])) if first else None
-        tally += Tally(len(group), written, written - len(repeated), int(digest(codes)), collision)
+    for census, group in shard.groups.items():
+        tally += _check_group(shard.n, census, group.patterns, room, scratch)
     return tally
 
 
-def _collision(group: Group, code: int) -> Collision:
-    def trees_with_code() -> Iterator[str]:
-        for pattern in group:
-            deal = deal_of(pattern)
-            for position in np.flatnonzero(codes_of(deal) == code).tolist():
-                row = unrank_labelling(deal, [f"c{i + 1}" for i in range(deal.size)], position)
-                yield template(pattern) % tuple(row)
+def _check_group(n: int, census: int, patterns: list[str], room: Codes, scratch: Codes) -> Tally:
+    starts = [0]
+    for pattern in patterns:
+        starts.append(starts[-1] + write_codes(deal_of(pattern), room[starts[-1] :]))
+    codes = room[: starts[-1]]
 
-    one, other = islice(trees_with_code(), 2)
-    return Collision(code, (one, other))
+    def tree_at(index: int) -> str:
+        which = bisect_right(starts, index) - 1
+        pattern, names = patterns[which], [f"c{i + 1}" for i in range(n)]
+        row = unrank_labelling(deal_of(pattern), names, index - starts[which])
+        return template(pattern) % tuple(row)
+
+    collision = stray = None
+    if len(repeated := repeats(codes, scratch)):
+        twins = np.flatnonzero(codes == repeated[0])[:2].tolist()
+        collision = Finding(int(repeated[0]), tuple(map(tree_at, twins)))
+    if (index := first_stray(codes, n, census)) is not None:
+        stray = Finding(int(codes[index]), (tree_at(index),))
+    distinct = len(codes) - len(repeated)
+    return Tally(len(patterns), len(codes), distinct, int(digest(codes)), collision, stray)

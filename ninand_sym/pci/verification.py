@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ninand_sym import jobs
 from ninand_sym.errors import whole_number
 from ninand_sym.pci.codes import MAX_CODED
-from ninand_sym.pci.shards import Collision, Tally, check_shard, shards_of
+from ninand_sym.pci.shards import Finding, Tally, check_shard, shards_of
 from ninand_sym.trees.counts import count_shapes, count_trees
 from ninand_sym.trees.shape_order import shape_order
 
@@ -32,7 +32,8 @@ class Check:
     digest: str
     recurrence: dict[str, int]  # the numbers of "shapes" and of "trees"
     published: dict[str, int]  # the number of trees, by source
-    collision: Collision | None
+    collision: Finding | None  # two trees with one code
+    stray: Finding | None  # a tree whose code lacks the degrees of its shape
 
     @property
     def faults(self) -> list[str]:
@@ -48,6 +49,10 @@ class Check:
         if self.collision:
             one, other = self.collision.trees
             faults.append(f"{one} and {other} have the same pci, with code {self.collision.code}")
+        if self.stray:
+            faults.append(
+                f"{self.stray.trees[0]} got the code {self.stray.code}, which is not its own"
+            )
         return faults
 
     @property
@@ -83,7 +88,7 @@ def verify(max_n: int = 10, *, workers: int | None = None, progress: bool = Fals
     tallies = jobs.run(
         check_shard,
         shards,
-        weights=[sum(shard.sizes) for shard in shards],
+        weights=[shard.size for shard in shards],
         workers=workers,
         progress="Checking trees" if progress else None,
     )
@@ -103,4 +108,5 @@ def _check(n: int, tally: Tally) -> Check:
         recurrence={"shapes": count_shapes(n), "trees": count_trees(n)},
         published={source: counts[n] for source, counts in _PUBLISHED.items() if n in counts},
         collision=tally.collision,
+        stray=tally.stray,
     )

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from ninand_sym.trees.causes import NaturalKey, natural_key
-from ninand_sym.trees.shape import CAUSE, Gate, gate_pattern
+from ninand_sym.trees.patterns import CAUSE, Gate, gate_pattern
 
 State = TypeVar("State")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from ninand_sym.errors import InputError, brief, expect
+from ninand_sym.errors import InputError, brief, expect, iterable
 
 MAX_CAUSES = 10_000
 TOO_MANY_CAUSES = f"there are more than {MAX_CAUSES:,} causes, which is the limit"
@@ -39,7 +39,7 @@ def quote(name: str) -> str:
 
 def ordered_causes(names: Iterable[str]) -> tuple[str, ...]:
     """Check a user's collection of names, and put it in natural order."""
-    if isinstance(names, str) or not isinstance(names, Iterable):
+    if not iterable(names):
         raise InputError(f"expected a list of causes' names, not {brief(names)}")
     seen: set[str] = set()
     for name in islice(names, MAX_CAUSES + 1):

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from ninand_sym.trees.causes import quote
-from ninand_sym.trees.shape import Gate, fold
+from ninand_sym.trees.patterns import Gate, fold
 
 if TYPE_CHECKING:
     import networkx as nx

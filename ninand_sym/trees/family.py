@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
-from ninand_sym.errors import InputError, brief, expect, whole_number
+from ninand_sym.errors import InputError, brief, expect, iterable, whole_number
 from ninand_sym.trees import counts
 from ninand_sym.trees.causes import ordered_causes, quote
 from ninand_sym.trees.labelling import deal_of, rank_labelling, rows, unrank_labelling
+from ninand_sym.trees.patterns import template
 from ninand_sym.trees.sampling import Rng, generator, random_below, tree_of_ticket
-from ninand_sym.trees.shape import Shape, template
+from ninand_sym.trees.shape import Shape, shape_of
 from ninand_sym.trees.shape_order import ShapeOrder, shape_order
 from ninand_sym.trees.tree import Tree, expect_tree, labelled
 
@@ -31,7 +32,7 @@ class Trees:
     __slots__ = ("_causes",)
 
     def __init__(self, causes: int | Iterable[str]) -> None:
-        if isinstance(causes, Iterable):
+        if iterable(causes) or isinstance(causes, str):
             self._causes = ordered_causes(causes)
             whole_number(self.n, "the number of causes", 1, counts.MAX_COUNTED)
         else:
@@ -75,7 +76,7 @@ class Trees:
 
     def shapes(self) -> Iterator[Shape]:
         """Generate the shapes, in order."""
-        return map(Shape, self._order())
+        return map(shape_of, self._order())
 
     def labellings(self, shape: Shape) -> Iterator[Tree]:
         """Generate the trees with this shape, in order."""
@@ -116,7 +117,7 @@ class Trees:
     def unrank_shape(self, shape: int) -> Shape:
         """The shape at this position."""
         order = self._order()
-        return Shape(order.unrank(whole_number(shape, "the shape's rank", 0, order.count - 1)))
+        return shape_of(order.unrank(whole_number(shape, "the shape's rank", 0, order.count - 1)))
 
     def sample(self, *, rng: Rng = None) -> Tree:
         """Draw a tree, each with exactly the same probability. `rng` is a seed or a generator."""

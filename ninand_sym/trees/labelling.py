@@ -18,7 +18,7 @@ from math import comb, isqrt
 from operator import itemgetter
 from typing import TypeVar
 
-from ninand_sym.trees.shape import CAUSE, Gate, inputs_of, output_gate
+from ninand_sym.trees.patterns import CAUSE, Gate, inputs_of, output_gate
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ninand_sym.errors import InputError, brief, expect
 from ninand_sym.trees.canonical import Draft, join
 from ninand_sym.trees.causes import MAX_CAUSES, TOO_MANY_CAUSES, quote
-from ninand_sym.trees.shape import Gate
+from ninand_sym.trees.patterns import CAUSE, Gate
 
 _GATE_NAMES: dict[str, Gate] = {"rif": "rif", "dual": "rif", "udm": "udm", "direct": "udm"}
 _GATE_HINT = "use rif or dual for reinforcing inputs, udm or direct for undermining ones"
@@ -37,8 +37,8 @@ def gate_named(name: str) -> Gate:
     return _GATE_NAMES[name.lower()]
 
 
-def parse(text: str) -> Draft:
-    """Read a tree of any depth. An error gives the position in the text, counted from 1."""
+def parse(text: str, *, stars: bool = False) -> Draft:
+    """Read a tree of any depth, or with `stars` a shape. An error gives its position, from 1."""
     expect(text, str, "a tree's text")
     brackets: list[_Bracket] = []
     seen: dict[str, int] = {}
@@ -53,7 +53,7 @@ def parse(text: str) -> Draft:
                 token = brackets[-1].token
                 raise InputError(f"the gate {token['gate']}() is empty")
             else:
-                last = _new_cause(token, seen)
+                last = _new_cause(token, seen, stars)
         except InputError as error:
             raise _located(str(error), text, token.start()) from None
     if brackets:
@@ -79,10 +79,14 @@ def _after_input(token: str, last: Draft, brackets: list[_Bracket]) -> Draft | N
     return join(gate, inputs)
 
 
-def _new_cause(token: re.Match[str], seen: dict[str, int]) -> str:
+def _new_cause(token: re.Match[str], seen: dict[str, int], stars: bool) -> str:
     """The name that a token spells, which is noted in `seen` with its position."""
     name = token[0]
-    if token["quoted"]:
+    if stars:
+        if name != CAUSE:
+            raise InputError(f"expected {CAUSE} or a gate but found {brief(name)}")
+        name = str(len(seen))
+    elif token["quoted"]:
         try:
             name = json.loads(name, strict=False)
         except json.JSONDecodeError:

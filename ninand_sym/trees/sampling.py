@@ -9,7 +9,7 @@ from ninand_sym.errors import InputError, brief
 from ninand_sym.trees.canonical import grow
 from ninand_sym.trees.counts import both_types, tree_counts
 from ninand_sym.trees.labelling import take_rest
-from ninand_sym.trees.shape import GATES, Gate
+from ninand_sym.trees.patterns import GATES, Gate
 from ninand_sym.trees.tree import Tree, from_draft
 
 if TYPE_CHECKING:

@@ -23,6 +23,10 @@ class GeneratingFunction:
     of: Literal["trees", "shapes"]
     by_gates: bool
 
+    def __post_init__(self) -> None:
+        if self.of not in ("trees", "shapes"):
+            raise InputError(f"expected 'trees' or 'shapes', not {brief(self.of)}")
+
     @property
     def equation(self) -> sympy.Eq:
         """The equation that defines it: a gate takes two or more trees of the opposite type."""
@@ -79,6 +83,4 @@ def generating_function(
     >>> generating_function("shapes", by_gates=True).series(3)
     2*x**3*y**2 + 2*x**3*y + 2*x**2*y + x
     """
-    if of not in ("trees", "shapes"):
-        raise InputError(f"a generating function counts 'trees' or 'shapes', not {brief(of)}")
     return GeneratingFunction(of, by_gates)

@@ -1,85 +1,23 @@
-"""Shapes: trees with their gate types and without their labels.
+"""`Shape`: a tree with its gate types and without its labels."""
 
-Inside the package a shape is its *pattern*, the tree's text with a star for each cause, such as
-``rif(udm(*,*),*)``. Flat text compares, hashes and pickles at any depth.
-"""
-
-import re
-from collections.abc import Callable, Iterable
-from typing import Literal, TypeVar
-
-Gate = Literal["rif", "udm"]
-GATES: tuple[Gate, Gate] = ("rif", "udm")
-OPPOSITE: dict[Gate, Gate] = {"rif": "udm", "udm": "rif"}
-CAUSE = "*"
-
-T = TypeVar("T")
-
-_TOKEN = re.compile(r"rif|udm|[*)]")
-
-
-def gate_pattern(gate: Gate, inputs: Iterable[str]) -> str:
-    """The text of a gate, from the texts of its inputs."""
-    return f"{gate}({','.join(inputs)})"
-
-
-def output_gate(pattern: str) -> Gate:
-    """The type of the output gate of a pattern that has one."""
-    return "rif" if pattern.startswith("rif") else "udm"
-
-
-def inputs_of(pattern: str) -> list[str]:
-    """The patterns of the output gate's inputs.
-
-    >>> inputs_of("rif(udm(*,*),*)")
-    ['udm(*,*)', '*']
-    """
-    inputs = []
-    start = end = len("rif(")
-    depth = 0
-    for piece in pattern[start:-1].split(","):
-        end += len(piece) + 1
-        if piece != CAUSE:
-            depth += piece.count("(") - piece.count(")")
-        if not depth:
-            inputs.append(pattern[start : end - 1])
-            start = end
-    return inputs
-
-
-def template(pattern: str) -> str:
-    """A `%` template that takes the causes' spellings, from left to right."""
-    return pattern.replace(CAUSE, "%s")
-
-
-def fold(pattern: str, values: Iterable[T], combine: Callable[[Gate, list[T]], T]) -> T:
-    """Combine the causes' values gate by gate, with no recursion."""
-    next_value = iter(values).__next__
-    open_gates: list[tuple[Gate, list[T]]] = []
-    inputs: list[T] = []
-    for token in _TOKEN.findall(pattern):
-        if token == CAUSE:
-            inputs.append(next_value())
-        elif token == ")":
-            gate, outer = open_gates.pop()
-            outer.append(combine(gate, inputs))
-            inputs = outer
-        else:
-            open_gates.append((token, inputs))
-            inputs = []
-    return inputs[0]
+from ninand_sym.trees import notation
+from ninand_sym.trees.canonical import finish
+from ninand_sym.trees.patterns import CAUSE
 
 
 class Shape:
     """A tree with its gate types and without its labels.
 
-    Shapes come from `Tree.shape` and `Trees.shapes`. They are immutable and hashable.
+    Its text has a star for each cause. Like a tree, it is minimal, canonical and immutable.
+
+    >>> Shape("rif(*, udm(*, *))")
+    Shape('rif(udm(*,*),*)')
     """
 
     __slots__ = ("_pattern",)
 
-    def __init__(self, _pattern: str) -> None:
-        self._pattern = _pattern
+    def __init__(self, text: str) -> None:
+        self._pattern = finish(notation.parse(text, stars=True)).pattern
 
     @property
     def size(self) -> int:
@@ -106,4 +44,11 @@ class Shape:
         return self._pattern
 
     def __repr__(self) -> str:
-        return f"<Shape {self._pattern}>"
+        return f"Shape({self._pattern!r})"
+
+
+def shape_of(pattern: str) -> Shape:
+    """The shape with this pattern, which the caller knows to be canonical."""
+    shape = object.__new__(Shape)
+    shape._pattern = pattern
+    return shape

@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import chain
 
 from ninand_sym.trees.counts import both_types
-from ninand_sym.trees.shape import CAUSE, GATES, OPPOSITE, Gate, fold, gate_pattern, output_gate
+from ninand_sym.trees.patterns import CAUSE, GATES, OPPOSITE, Gate, fold, gate_pattern, output_gate
 
 _KEPT_SIZE = 10  # shapes and forests up to this size are kept; larger ones are streamed
 
@@ -24,7 +24,7 @@ class ShapeOrder:
 
     def __init__(self, n: int) -> None:
         self._n = n
-        self._kept: dict[tuple[Gate, int, str], list[str]] = {}
+        self._kept: dict[tuple[Gate, int, str, str], list[str]] = {}
         self._shapes = [0]  # by size, for one type of output gate
         # _smaller[total][size]: the forests of `total` causes with every input smaller than `size`.
         self._smaller = [[1] * (n + 2)] + [[0, 0] for _ in range(n)]
@@ -102,7 +102,7 @@ class ShapeOrder:
 
     def _several(self, gate: Gate, total: int, opening: str, closing: str) -> Iterable[str]:
         """The forests of two or more inputs, each between `opening` and `closing`."""
-        key = (gate, total, opening)
+        key = (gate, total, opening, closing)
         if key in self._kept:
             return self._kept[key]
         forests = chain.from_iterable(

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
-from ninand_sym.errors import InputError, brief, expect
+from ninand_sym.errors import InputError, brief, expect, iterable
 from ninand_sym.trees import export, notation
 from ninand_sym.trees.canonical import Draft, finish, join
 from ninand_sym.trees.causes import natural_key, ordered_causes, quote, unknown_cause
-from ninand_sym.trees.shape import CAUSE, Gate, Shape, fold, inputs_of, output_gate, template
+from ninand_sym.trees.patterns import CAUSE, Gate, fold, inputs_of, output_gate, template
+from ninand_sym.trees.shape import Shape, shape_of
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,7 +36,7 @@ class Tree:
         if isinstance(gate, str) and "(" in gate:
             raise InputError(f"to read a tree from text, use Tree.parse({brief(gate)})")
         kind = notation.gate_named(gate)
-        if isinstance(inputs, str) or not isinstance(inputs, Iterable):
+        if not iterable(inputs):
             raise InputError(f"expected a list of the gate's inputs, not {brief(inputs)}")
         parts = [x if isinstance(x, Tree) else labelled(CAUSE, (x,)) for x in inputs]
         if not parts:
@@ -66,7 +67,7 @@ class Tree:
     @property
     def shape(self) -> Shape:
         """The tree without its labels."""
-        return Shape(self._pattern)
+        return shape_of(self._pattern)
 
     @property
     def gate(self) -> Gate | None:

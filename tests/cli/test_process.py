@@ -1,5 +1,6 @@
 """What only a real process shows."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -18,6 +19,14 @@ def test_light_commands_load_no_heavy_library(arguments):
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"sympy", "numba", "numpy", "networkx", "matplotlib"}
+
+
+def test_output_is_utf_8_in_any_locale():
+    command = [*NINAND, "trees", "1", "--name", "头痛"]
+    run = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert run.stdout.decode().strip() == "头痛"
 
 
 def test_a_closed_pipe_is_quiet():

@@ -5,7 +5,7 @@ import pytest
 
 import ninand_sym as ns
 from ninand_sym.pci.codes import codes_of, write_codes
-from ninand_sym.pci.shards import degree_sequence
+from ninand_sym.pci.degrees import census_of, first_stray
 from ninand_sym.trees.labelling import deal_of
 from tests import oracles
 
@@ -34,7 +34,18 @@ def test_sampled_codes_of_larger_trees_and_their_groups(n):
         for j in [0, len(codes) - 1, *chance.choices(range(len(codes)), k=5)]:
             assert codes[j] == oracles.code(oracles.plain(family.unrank(i, j)), family.causes)
             graph = ns.Pci.from_code(family.causes, codes[j]).to_networkx()
-            assert degree_sequence(pattern) == tuple(sorted(degree for _, degree in graph.degree))
+            assert census_of(pattern) == sum(16**degree for _, degree in graph.degree)
+
+
+def test_a_stray_is_any_code_with_other_degrees():
+    pattern = "rif(udm(rif(*,*),*),udm(*,*))"
+    codes = np.tile(codes_of(deal_of(pattern)), 10)
+    for code in range(1 << 10):
+        codes[code % 300] = code
+        graph = ns.Pci.from_code(oracles.names(5), code).to_networkx()
+        fits = sorted(degree for _, degree in graph.degree) == [1, 1, 1, 1, 2]
+        assert first_stray(codes, 5, census_of(pattern)) == (None if fits else code % 300)
+        codes[code % 300] = codes[code % 300 - 1]
 
 
 def test_the_kernel_never_writes_past_its_array():

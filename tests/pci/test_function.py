@@ -98,6 +98,7 @@ def test_equality():
         (lambda: ns.Pci(["a", "b"], [("a", "z")]), "'z' is not one of the causes"),
         (lambda: ns.Pci(["a", "b"], ["ab"]), "pair of causes"),
         (lambda: ns.Pci(["a", "b"], None), "list of the pairs"),
+        (lambda: ns.Pci(["a", "b"], {("a", "b"): "rif"}), "list of the pairs"),
         (lambda: ns.Pci.from_code(["a", "b"], 2), "at most 1"),
         (lambda: ns.Pci.of("rif(a,b)"), "Tree.parse"),
         (lambda: PAIR["a", "a"], "paired with itself"),

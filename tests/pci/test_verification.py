@@ -3,7 +3,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import ninand_sym as ns
-from ninand_sym.pci import codes, shards, verification
+from ninand_sym.pci import shards, verification
 from tests import oracles
 
 TABLE = Path(__file__).parents[2] / "tables" / "verification.json"
@@ -42,13 +42,12 @@ def plant_shapes(monkeypatch, n, change):
 
 def plant_codes(monkeypatch, pattern, change):
     """Let `change` spoil one shape's codes, and say how many to keep."""
-    real, target = codes.write_codes, shards.deal_of(pattern)
+    real, target = shards.write_codes, shards.deal_of(pattern)
 
     def write_codes(deal, out):
         written = real(deal, out)
         return change(out[:written]) if deal is target else written
 
-    monkeypatch.setattr(codes, "write_codes", write_codes)
     monkeypatch.setattr(shards, "write_codes", write_codes)
 
 
@@ -66,6 +65,17 @@ def test_a_duplicate_that_keeps_the_count_right_is_caught(monkeypatch, ninand):
     assert f"FAILED at n = 8: {one} and {other} have the same pci" in run.out
     last = ns.verify(8).results[-1]
     assert (last.trees, last.distinct) == (family.count(), family.count() - 1)
+
+
+def test_a_duplicate_of_a_code_in_another_group_is_caught(monkeypatch, ninand):
+    def duplicate(written):
+        written[1] = ns.Pci.of(ns.Tree.parse("rif(c1,c2,c3,c4)")).code
+        return len(written)
+
+    plant_codes(monkeypatch, "rif(udm(*,*),*,*)", duplicate)
+    run = ninand("verify", "--max-n", 4)
+    assert run.status == 1
+    assert "FAILED at n = 4: rif(udm(c1,c3),c2,c4) got the code 0, which is not its own" in run.out
 
 
 def test_a_dropped_tree_is_caught(monkeypatch, ninand):

@@ -137,6 +137,8 @@ def test_membership_and_equality():
         (lambda: ns.Trees(10**5000), "at most 1000"),
         (lambda: ns.Trees(oracles.names(1001)), "at most 1000"),
         (lambda: ns.Trees(2.5), "whole number"),
+        (lambda: ns.Trees(np.array(3)), "whole number"),
+        (lambda: ns.Trees(3).unrank(np.array([1, 2]), 0), "whole number"),
         (lambda: ns.Trees(True), "whole number"),
         (lambda: ns.Trees("abc"), "list of causes"),
         (lambda: ns.Trees([]), "at least one"),

@@ -66,6 +66,20 @@ def test_bad_text_names_the_cause_and_the_place(text, message):
         ns.Tree.parse(text)
 
 
+@given(strategies.plain_trees())
+def test_a_shape_is_read_like_a_tree(plain):
+    def stars(node):
+        return "*" if isinstance(node, str) else f"{node[0]}({', '.join(map(stars, node[1]))})"
+
+    assert ns.Shape(stars(plain)) == ns.Tree.parse(oracles.text(plain)).shape
+
+
+@pytest.mark.parametrize(("text", "position"), [("***", 1), ("rif(*, a)", 8), ("rif(*, *", 4)])
+def test_a_bad_shape(text, position):
+    with pytest.raises(ns.InputError, match=f"position {position}:"):
+        ns.Shape(text)
+
+
 def test_an_error_points_at_its_place():
     with pytest.raises(ns.InputError) as caught:
         ns.Tree.parse(oracles.chain_text(500).replace("c300", "c7"))

@@ -1,0 +1,66 @@
+"""Degree sequences, which split the exhaustive check into groups.
+
+A cause's degree is the number of causes that it undermines. Equal codes have equal degrees, so
+codes with different degree sequences need no comparing. A sequence is kept as a *census*: an
+integer whose hex digit d is the number of causes of degree d.
+"""
+
+from functools import cache
+
+import numba
+import numpy as np
+
+from ninand_sym.pci.codes import MAX_CODED, Codes, pair_bit
+from ninand_sym.trees.patterns import CAUSE, Gate, fold
+
+
+def census_of(pattern: str) -> int:
+    """The census that all the trees of a shape have.
+
+    >>> hex(census_of("udm(rif(*,*),*)"))
+    '0x120'
+    """
+
+    def meet(gate: Gate, inputs: list[tuple[int, int]]) -> tuple[int, int]:
+        total = sum(size for size, _ in inputs)
+        gain = 4 if gate == "udm" else 0  # each cause of another input adds a degree
+        return total, sum(census << gain * (total - size) for size, census in inputs)
+
+    return fold(pattern, [(1, 1)] * pattern.count(CAUSE), meet)[1]
+
+
+def first_stray(codes: Codes, n: int, census: int) -> int | None:
+    """The index of the first code that does not have this census, if there is one."""
+    # The kernel always counts MAX_CODED causes, so that its loop unrolls. The others have degree 0.
+    wanted, pairs = np.uint64(census + MAX_CODED - n), _pairs_of_each_cause(n)
+    if not _count_strays(codes, pairs, wanted):
+        return None
+    return next(i for i in range(len(codes)) if _count_strays(codes[i : i + 1], pairs, wanted))
+
+
+@cache
+def _pairs_of_each_cause(n: int) -> Codes:
+    masks = np.zeros(MAX_CODED, dtype=np.uint64)
+    masks[:n] = [sum(1 << pair_bit(i, j) for j in range(n) if j != i) for i in range(n)]
+    return masks
+
+
+@numba.njit(nogil=True, cache=True)
+def _bit_count(word: np.uint64) -> np.uint64:
+    """The compiler knows this idiom, and makes it one instruction."""
+    word -= word >> np.uint64(1) & np.uint64(0x5555555555555555)
+    twos = np.uint64(0x3333333333333333)
+    word = (word & twos) + (word >> np.uint64(2) & twos)
+    word = word + (word >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return word * np.uint64(0x0101010101010101) >> np.uint64(56)
+
+
+@numba.njit(nogil=True, cache=True)
+def _count_strays(codes: Codes, pairs: Codes, wanted: np.uint64) -> int:
+    strays = 0
+    for i in range(len(codes)):
+        census = np.uint64(0)
+        for cause in range(MAX_CODED):
+            census += np.uint64(1) << np.uint64(4) * _bit_count(codes[i] & pairs[cause])
+        strays += census != wanted
+    return strays
