@@ -14,7 +14,7 @@ Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
 
-def worker_count(workers: int | None) -> int:
+def _worker_count(workers: int | None) -> int:
     """The number of workers asked for, or else of the cores that this process may use."""
     if workers is not None:
         return whole_number(workers, "the number of workers", 1, MAX_WORKERS)
@@ -37,7 +37,7 @@ def run(
     are the shards' shares of the job, and `progress` is the title of a bar, if one is wanted.
     An error or an interrupt drops the shards that have not started.
     """
-    pool = ThreadPoolExecutor(worker_count(workers))
+    pool = ThreadPoolExecutor(_worker_count(workers))
     try:
         futures = {pool.submit(work, s): w for s, w in zip(shards, weights, strict=True)}
         with progress_bar(progress, sum(weights)) as advance:

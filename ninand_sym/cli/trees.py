@@ -47,7 +47,8 @@ def trees(
     if sample is not None:
         if shapes:
             raise InputError("--sample draws trees, so it does not go with --shapes")
-        lines, total = _samples(family, seed), whole_number(sample, "--sample", 0, sys.maxsize)
+        total = whole_number(sample, "--sample", 0, sys.maxsize)
+        lines = _samples(family, total, seed)
     elif seed is not None:
         raise InputError("--seed needs --sample")
     elif shapes:
@@ -56,20 +57,21 @@ def trees(
         lines, total = family.texts(), family.count()
     if limit is not None:
         total = min(total, whole_number(limit, "--limit", 0, sys.maxsize))
+        lines = islice(lines, total)
     if output and total > MAX_FILE_LINES:
         raise InputError(
             f"{output} would have {brief(total)} lines, and the limit is {MAX_FILE_LINES} "
             "(use --limit, or read standard output)"
         )
     with opened(output, format, force) as out:
-        _stream(lines if limit is None and sample is None else islice(lines, total), out)
+        _stream(lines, out)
 
 
-def _samples(family: ns.Trees, seed: int | None) -> Iterator[str]:
+def _samples(family: ns.Trees, count: int, seed: int | None) -> Iterator[str]:
     from ninand_sym.trees.sampling import generator
 
     rng = generator(seed)
-    return iter(lambda: str(family.sample(rng=rng)), None)
+    return (str(family.sample(rng=rng)) for _ in range(count))
 
 
 def _stream(lines: Iterator[str], out: Output) -> None:

@@ -5,6 +5,7 @@ codes with different degree sequences need no comparing. A sequence is kept as a
 integer whose hex digit d is the number of causes of degree d.
 """
 
+from bisect import bisect_left
 from functools import cache
 
 import numba
@@ -35,7 +36,9 @@ def first_stray(codes: Codes, n: int, census: int) -> int | None:
     wanted, pairs = np.uint64(census + MAX_CODED - n), _pairs_of_each_cause(n)
     if not _count_strays(codes, pairs, wanted):
         return None
-    return next(i for i in range(len(codes)) if _count_strays(codes[i : i + 1], pairs, wanted))
+    return bisect_left(
+        range(len(codes)), 1, key=lambda i: _count_strays(codes[: i + 1], pairs, wanted)
+    )
 
 
 @cache

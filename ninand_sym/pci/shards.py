@@ -15,6 +15,7 @@ import numpy as np
 from ninand_sym.pci.codes import Codes, write_codes
 from ninand_sym.pci.degrees import census_of, first_stray
 from ninand_sym.pci.repeats import digest, repeats
+from ninand_sym.trees.causes import numbered_causes
 from ninand_sym.trees.labelling import deal_of, unrank_labelling
 from ninand_sym.trees.patterns import template
 
@@ -103,7 +104,7 @@ def _check_group(n: int, census: int, patterns: list[str], room: Codes, scratch:
 
     def tree_at(index: int) -> str:
         which = bisect_right(starts, index) - 1
-        pattern, names = patterns[which], [f"c{i + 1}" for i in range(n)]
+        pattern, names = patterns[which], list(numbered_causes(n))
         row = unrank_labelling(deal_of(pattern), names, index - starts[which])
         return template(pattern) % tuple(row)
 

@@ -83,7 +83,6 @@ def verify(max_n: int = 10, *, workers: int | None = None, progress: bool = Fals
     (True, [2, 8, 52, 472])
     """
     sizes = range(2, whole_number(max_n, "the number of causes to verify", 2, MAX_CODED) + 1)
-    workers = jobs.worker_count(workers)
     shards = [shard for n in sizes for shard in shards_of(n, shape_order(n))]
     tallies = jobs.run(
         check_shard,

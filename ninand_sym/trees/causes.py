@@ -37,6 +37,11 @@ def quote(name: str) -> str:
     return json.dumps(name, ensure_ascii=not name.isprintable())
 
 
+def numbered_causes(n: int) -> tuple[str, ...]:
+    """The default names, `c1` to `cn`."""
+    return tuple(f"c{i}" for i in range(1, n + 1))
+
+
 def ordered_causes(names: Iterable[str]) -> tuple[str, ...]:
     """Check a user's collection of names, and put it in natural order."""
     if not iterable(names):

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 
 from ninand_sym.errors import InputError, brief, expect, iterable, whole_number
 from ninand_sym.trees import counts
-from ninand_sym.trees.causes import ordered_causes, quote
+from ninand_sym.trees.causes import numbered_causes, ordered_causes, quote
 from ninand_sym.trees.labelling import deal_of, rank_labelling, rows, unrank_labelling
 from ninand_sym.trees.patterns import template
 from ninand_sym.trees.sampling import Rng, generator, random_below, tree_of_ticket
@@ -37,7 +37,7 @@ class Trees:
             whole_number(self.n, "the number of causes", 1, counts.MAX_COUNTED)
         else:
             n = whole_number(causes, "the number of causes", 1, counts.MAX_COUNTED)
-            self._causes = _numbered(n)
+            self._causes = numbered_causes(n)
 
     @property
     def causes(self) -> tuple[str, ...]:
@@ -141,7 +141,7 @@ class Trees:
         return Trees, (self._causes,)
 
     def __repr__(self) -> str:
-        return f"Trees({self.n if self._causes == _numbered(self.n) else list(self._causes)})"
+        return f"Trees({self.n if self._causes == numbered_causes(self.n) else list(self._causes)})"
 
     def _ordered_size(self) -> int:
         return whole_number(self.n, "to list or rank trees, the number of causes", 1, MAX_ORDERED)
@@ -154,7 +154,3 @@ class Trees:
         if shape.size != self._ordered_size():
             raise InputError(f"the shape {brief(str(shape))} has {shape.size} causes, not {self.n}")
         return str(shape)
-
-
-def _numbered(n: int) -> tuple[str, ...]:
-    return tuple(f"c{i}" for i in range(1, n + 1))
