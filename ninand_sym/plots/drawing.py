@@ -33,7 +33,7 @@ def draw(subject: object, *, pci: Literal["matrix", "graph"] | None = None) -> P
 
     Examples
     --------
-    >>> "direct" in draw(Tree.parse("udm(a, b)")).svg()
+    >>> "udm" in draw(Tree.parse("udm(a, b)")).svg()
     True
     """
     if isinstance(subject, Network):

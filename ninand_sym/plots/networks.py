@@ -26,7 +26,10 @@ _ARROW: dict[str, Any] = {
     "linewidth": 0.8,
     "in_layout": False,
 }
-_KINDS = {"rif": "tree with a dual output gate", "udm": "tree with a direct output gate"}
+_KINDS = {
+    "rif": "rif(…): a tree whose output gate reinforces",
+    "udm": "udm(…): a tree whose output gate undermines",
+}
 
 
 def network_picture(network: Network) -> Picture:
@@ -76,7 +79,7 @@ def _caption(node: AnyNode) -> str:
     if not isinstance(node, Model):
         return ""
     text = str(node.tree)
-    return text if len(text) <= _MAX_TREE else f"tree of {len(node.causes)} causes"
+    return text if len(text) <= _MAX_TREE else f"{_gate(node)}(… {len(node.causes)} causes …)"
 
 
 def _depths(parents: Mapping[str, tuple[str, ...]], order: list[str]) -> dict[str, int]:

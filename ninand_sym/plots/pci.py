@@ -38,7 +38,7 @@ def matrix_picture(pci: Pci, causes: Sequence[str]) -> Picture:
                     axes, x + _CELL / 2, y - _CELL / 2, gate, fontsize=7, color=ink, in_layout=False
                 )
     axes.add_collection(PolyCollection(squares, fc=colours, ec="white"), autolim=False)
-    _legend(axes, {"reinforce": fills["rif"], "undermine": fills["udm"]})
+    _legend(axes, {"rif: reinforce": fills["rif"], "udm: undermine": fills["udm"]})
     return picture
 
 
@@ -61,7 +61,7 @@ def graph_picture(pci: Pci, causes: Sequence[str]) -> Picture:
     axes.plot(*zip(*points.values(), strict=True), "o", color=INK)
     reach = max(map(width_of, map(shown, causes))) if turned else 0.1
     below = -(reach + 0.05) / picture.get_figheight()
-    _legend(axes, {"undermine (the other pairs reinforce)": COLOURS["udm"]}, below)
+    _legend(axes, {"udm: undermine (the other pairs are rif)": COLOURS["udm"]}, below)
     return picture
 
 

@@ -34,8 +34,8 @@ footer {{ margin-top: 2rem }}
 @media print {{ svg {{ max-width: 100%; height: auto }} }}
 """
 _GATES = (
-    "The inputs of a dual gate (rif) reinforce each other: together they do more than one alone. "
-    "Those of a direct gate (udm) undermine each other: together they do less."
+    "The inputs of a rif gate reinforce each other: together they do more than one alone. "
+    "Those of a udm gate undermine each other: together they do less."
 )
 _RESIDUALS = (
     "A residual is about the number of standard errors by which an answer exceeds the model."

@@ -1,7 +1,8 @@
 """A tree in the paper's manner: causes on top, AND gates below, and ovals on negation links.
 
-A direct gate's inputs and output are successes, and a dual gate's are failures. So a link between
-two gates, which always differ in type, negates its event.
+A gate bears the word that it has in the tree's text. The inputs and output of `udm`, a direct gate,
+are successes, and those of `rif`, a dual gate, are failures. So a link between two gates, which
+always differ in type, negates its event.
 """
 
 from typing import Any, NamedTuple
@@ -31,7 +32,6 @@ _WIDEST_LEVEL_ROW = 11  # a wider row of names is slanted
 _LINE = 0.15  # of a cause's numbers
 _MOST_LINES = 8  # past which only the last is shown
 
-_GATE_NAMES = {"rif": "dual", "udm": "direct"}
 _EVENTS = {"rif": "failure", "udm": "success"}
 
 
@@ -159,7 +159,7 @@ def _draw_gate(axes: Axes, gate: Gate, x: float, top: float, width: float) -> No
         [*corners, corners[0]], [Path.MOVETO, Path.LINETO, *[Path.CURVE3] * 4, Path.CLOSEPOLY]
     )
     axes.add_artist(PathPatch(outline, fc=TINTS[gate], ec=COLOURS[gate], lw=1.4, zorder=2.5))
-    put(axes, x, top - 0.16, _GATE_NAMES[gate], fontsize=9)
+    put(axes, x, top - 0.16, gate)
 
 
 def _short(value: Any) -> str:

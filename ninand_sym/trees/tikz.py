@@ -41,8 +41,8 @@ def tikz(pattern: str, labels: tuple[str, ...], notes: Mapping[str, str]) -> str
 
     def add_gate(gate: Gate, inputs: list[_Placed]) -> _Placed:
         x, row = (inputs[0].x + inputs[-1].x) / 2, 1 + max(each.row for each in inputs)
-        name, text = f"g{next(numbers)}", "dual" if gate == "rif" else "direct"
-        lines.append(rf"\node[gate] ({name}) at ({x:.2f}, {-_ROW * row:.1f}) {{{text}}};")
+        name = f"g{next(numbers)}"
+        lines.append(rf"\node[gate] ({name}) at ({x:.2f}, {-_ROW * row:.1f}) {{{gate}}};")
         for each in inputs:  # straight down to the row above, so that no link crosses a gate
             down = f" -- ({each.x:.2f}, {-_ROW * (row - 1):.1f})" * (each.row < row - 1)
             negation = " node[negation] {}" * (each.row > 0)

@@ -28,7 +28,7 @@ def test_names_stay_the_same_text_in_svg(pci):
 
 def test_a_models_picture_has_the_papers_numbers(paper_model):
     svg = paper_model._repr_svg_()
-    shown = {"direct", "dual", "0.85", "success 0.595", "failure 0.081"}
+    shown = {"udm", "rif", "0.85", "success 0.595", "failure 0.081"}
     assert shown | {"P(effect | all active) = 0.919"} <= set(texts(svg))
     assert svg == paper_model._repr_svg_()
 
@@ -51,6 +51,17 @@ def test_causes_stand_on_top_and_apart(name, n):
     )
     for left, right in pairwise(causes):
         assert left.get_rotation() or left.get_window_extent().x1 < right.get_window_extent().x0
+
+
+def test_pictures_name_gates_as_the_text_does(paper_model):
+    tree = ns.Trees(12).sample(rng=0)
+    gates = sorted(re.findall("rif|udm", str(tree)))
+    assert sorted(x for x in texts(tree._repr_svg_()) if x in ("rif", "udm")) == gates
+    assert sorted(re.findall(r"\[gate\].*\{(\w+)\}", tree.to_tikz())) == gates
+    network = ns.Network([paper_model, *(ns.Node(x, [0.5, 0.5]) for x in paper_model.causes)])
+    for picture in ns.draw(tree, pci="matrix"), ns.draw(tree, pci="graph"), ns.draw(network):
+        legend = [each.get_text() for each in picture.axes[0].get_legend().get_texts()]
+        assert all(text.startswith(("rif", "udm")) for text in legend)
 
 
 def test_an_invalid_pci_is_drawn_too():
