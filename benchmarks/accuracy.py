@@ -1,4 +1,4 @@
-"""Print the tables of accuracy in docs/acquisition-methods.md: ``python -m benchmarks.accuracy``.
+"""Print the tables of accuracy in docs/methods/acquisition.md: ``python -m benchmarks.accuracy``.
 
 Every expert here is simulated, and every true tree is drawn uniformly.
 """

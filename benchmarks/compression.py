@@ -1,6 +1,6 @@
 """`compress` on the networks that pgmpy ships.
 
-``python -m benchmarks.compression`` prints the table in docs/compression.md.
+``python -m benchmarks.compression`` prints the table in docs/methods/compression.md.
 """
 
 import gzip

@@ -1,4 +1,4 @@
-"""What docs/differences.md says of a direct gate beside a leak, by brute force."""
+"""What docs/methods/differences.md says of a direct gate beside a leak, by brute force."""
 
 from fractions import Fraction
 from itertools import product

@@ -11,7 +11,7 @@ import ninand_sym as ns
 ROOT = Path(__file__).parents[1]
 EXAMPLES = [
     example
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
     for example in re.findall(
         r"^\$ ninand (.*)\n((?:(?!\$ |```).*\n)*)", page.read_text("utf-8"), re.MULTILINE
     )
@@ -26,7 +26,8 @@ def test_command_example(ninand, line, shown):
 
 def test_the_references_are_complete(ninand):
     python, commands = (
-        (ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "command-line.md")
+        (ROOT / "docs/reference" / name).read_text("utf-8")
+        for name in ("python.md", "command-line.md")
     )
     assert [name for name in ns.__all__ if f"`{name}`" not in python] == []
     listed = re.findall(r"^  (\w+) ", ninand("--help").out.partition("Commands:")[2], re.MULTILINE)
@@ -35,7 +36,7 @@ def test_the_references_are_complete(ninand):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("[!.]*/*.md")], ids=lambda page: page.name
+    "page", [ROOT / "README.md", *ROOT.glob("[!.]*/**/*.md")], ids=lambda page: page.name
 )
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):

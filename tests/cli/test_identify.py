@@ -105,7 +105,7 @@ def test_a_questionnaire_that_could_not_be_read_back_is_refused(ninand):
 
 
 def test_the_manuals_example(ninand):
-    page = (Path(__file__).parents[2] / "docs/identify.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/tasks/identify.md").read_text("utf-8")
     answers, report = re.findall(r"```(?:csv|text)\n(.*?)```", page, re.DOTALL)
     Path("answers.csv").write_text(answers)
     assert ninand("identify", "answers.csv").out == report
