@@ -14,7 +14,7 @@ from ninand_sym.search.prior import ABOVE_ZERO
 MASS = 0.95
 
 _INSIDE = 1.92  # half the 95% point of chi-squared: a value that costs less is in the interval
-_HALVINGS = 8
+_HALVINGS = 8  # of the way from a probability to 0 or 1, to place an interval's end to 1/256 of it
 _SHOWS = 0.005  # the level of the test that a cause has an effect
 _ENOUGH_CASES = 50  # with a cause active, below which no effect was to be seen anyway
 _IN_DOUBT = 2  # times the bar of that test, which the search's choice of a place can give to noise

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ninand_sym.acquire import wording
-from ninand_sym.acquire.answers import Answers, check_answer_limits, gather, spell
+from ninand_sym.acquire.answers import Answers, check_answer_limits, spell
 from ninand_sym.acquire.experts import pooled
+from ninand_sym.acquire.gathering import gather
 from ninand_sym.acquire.layouts import KNOWN, Layout, layout_of
 from ninand_sym.acquire.outcomes import Rows, rows_of
 from ninand_sym.acquire.states import Graded, as_states, graded, refuse_ids, unordered_effect

@@ -1,14 +1,14 @@
-"""The pieces of an identification's report: its rows, its notes and its tables."""
+"""The report of an identification: its verdicts and its tables. `notes.py` has its sentences."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ninand_sym.acquire.answers import Active, Answers, spell, spell_some
+from ninand_sym.acquire.answers import SIGNIFICANCE, Active, spell
 from ninand_sym.acquire.sequential import Round
 from ninand_sym.errors import some_of
+from ninand_sym.files.write.layouts import aligned_counts
 from ninand_sym.files.write.numbers import readable
 from ninand_sym.model.model import Model
 from ninand_sym.model.variables import Joint
@@ -16,7 +16,7 @@ from ninand_sym.pci.function import Pci
 from ninand_sym.trees.causes import quote
 
 _MOST_SURVIVORS = 4
-_MOST_NAMED = 10
+_MOST_UNDERMINED = 3  # causes named in a cell
 _MOST_DIGITS = 1e12  # trials beyond this are shown as a power of ten
 
 
@@ -45,6 +45,38 @@ class RunnerUp(NamedTuple):
 
     model: Model
     behind: float
+
+
+class Report(NamedTuple):
+    """All that a report says, to set as text or as a page."""
+
+    verdicts: dict[str, str]
+    notes: Sequence[str]
+    sections: Sequence[Section]  # the causes first, then the evidence
+
+    def lines(self) -> list[str]:
+        """The report as text."""
+        tables = (line for each in self.sections for line in ("", *aligned_counts(*each)))
+        return [*(f"{term}: {text}" for term, text in self.verdicts.items()), *self.notes, *tables]
+
+
+def verdicts(model: Model, p_value: float, confidence: float | None) -> dict[str, str]:
+    """The first lines of a report: the tree, its fit and its confidence."""
+    chance = "p < 1e-10" if p_value < 1e-10 else f"p = {p_value:.2g}"
+    fit = "passes" if p_value >= SIGNIFICANCE else "FAILS"
+    lines = {"Tree": str(model.tree), "Fit": f"{fit} ({chance})"}
+    return lines if confidence is None else lines | {"Confidence": percent(confidence)}
+
+
+def baseline_verdict(model: Model, usual: RunnerUp, fits: bool) -> dict[str, str]:
+    """How noisy-OR or noisy-MAX does beside a model."""
+    binary = all(len(each.states) == 2 for each in (model.effect, *model.variables.values()))
+    name = "Noisy-OR" if binary else "Noisy-MAX"
+    joint = any(isinstance(each, Joint) for each in model.probabilities.values())
+    if usual.model.tree == model.tree and not joint:
+        return {name: "this is its tree"}
+    gap = f"{abs(usual.behind):,.1f} {'behind' if usual.behind >= 0 else 'ahead'}"
+    return {name: f"{'passes' if fits else 'fails'}, {gap} in log-likelihood"}
 
 
 def percent(confidence: float) -> str:
@@ -156,6 +188,12 @@ def _share(share: float) -> str:
     return f"{readable(100 * share, 2 if share < 0.995 else 6)}%".replace("1e+02", "100")
 
 
+def runner_up_section(runners_up: Sequence[RunnerUp]) -> Section:
+    """The next trees, and how far each is behind."""
+    rows = [(str(model.tree), f"{behind:z,.1f}") for model, behind in runners_up]
+    return Section(("runner-up", "log-likelihood behind"), rows)
+
+
 def round_section(rounds: Sequence[Round]) -> Section:
     """What each round of sequential elimination left."""
     rows = []
@@ -178,84 +216,5 @@ def row_section(title: str, rows: Sequence[Row], exact: bool) -> Section:
     return Section((title, "trials", "given", "fitted", "residual"), lines)
 
 
-def answer_notes(answers: Answers, baseline_assumed: bool) -> Iterator[str]:
-    """What a reader should know of the answers themselves."""
-    for active, *pair, _ in answers.contradictions[:_MOST_NAMED]:
-        both = " and ".join(f"{readable(p, 4)} of {trials:,.0f} trials" for p, trials in pair)
-        yield f"Two answers for {spell(active)} contradict each other: {both}."
-    if (more := len(answers.contradictions) - _MOST_NAMED) > 0:
-        yield f"So do answers for {more:,} more sets."
-    yield from answers.notes
-    if baseline_assumed:
-        yield "No answer has no cause active, so the baseline is taken to be 0."
-    elif answers.baseline is None:
-        yield "No case has no cause active, so the baseline is inferred from the others."
-    if answers.unanswered:
-        yield f"Unanswered: {spell_some(answers.unanswered, 100)}."
-    alone = answers.active[answers.active.sum(axis=1) == 1].any(axis=0)
-    if names := list(compress(answers.causes, ~alone)):
-        was, its = ("was", "it does") if len(names) == 1 else ("were", "each does")
-        yield f"{_some(names)} {was} never seen alone, so what {its} alone is only inferred."
-
-
-def leak_notes(model: Model, baseline: float | None) -> Iterator[str]:
-    """Why the model has a leak."""
-    if (leak := model.leak) is None or isinstance(model.probabilities[leak], Joint):
-        return
-    if baseline:
-        yield f"The effect occurs with no cause active, so the cause {leak} was added."
-    elif model.probability([]):
-        yield f"No effect was seen with no cause active, but the cause {leak} explains the rest."
-    else:
-        yield f"The cause {leak}, always active at 0, was added so that a cause can only prevent."
-
-
-def idle_notes(model: Model, irrelevant: Sequence[str]) -> Iterator[str]:
-    """Which causes show no effect, and the tree of the others."""
-    if irrelevant:
-        shows, them = ("shows", "it") if len(irrelevant) == 1 else ("show", "them")
-        others = [label for label in model.tree.causes if label not in irrelevant]
-        rest = f": without {them} the tree is {model.tree.restrict(others)}" if others else ""
-        yield f"{_some(irrelevant)} {shows} no effect beyond chance{rest}."
-
-
-def pci_notes(
-    witness: Active | None, changed: Sequence[Active], tied: Sequence[Active]
-) -> Iterator[str]:
-    """How the PCI technique got from the pairs to a tree."""
-    if tied:
-        yield f"Midway between their singles, so reinforcing: {spell_some(tied)}."
-    if witness:
-        a, b, c, d = witness
-        yield (
-            f"No tree has the elicited pci: among {spell(witness)}, just "
-            f"{spell_some([(a, b), (b, c), (c, d)])} undermine."
-        )
-        yield f"The nearest tree changes {spell_some(changed, 100)}."
-
-
-def round_notes(rounds: Sequence[Round], answers: Answers) -> Iterator[str]:
-    """How sequential elimination ended."""
-    if not rounds:
-        return
-    count = rounds[-1].count
-    if count == 0:
-        yield (
-            f"No tree remains after round {len(rounds)}: try a higher threshold. "
-            "The tree shown is the nearest of those that entered that round."
-        )
-    elif count > 1:
-        yield f"Several trees remain ({count:,}). The tree shown is the nearest of them."
-    if tied := [str(number) for number, each in enumerate(rounds, 1) if each.cut_ties]:
-        yield f"A bound fell among equally near trees in round {', '.join(tied)}."
-    if unused := int((answers.active.sum(axis=1) > 1).sum()) - len(rounds):
-        yield f"The rounds ended with {unused:,} of the answers not used."
-
-
-def _some(names: Sequence[str]) -> str:
-    """Some causes as the subject of a sentence."""
-    return f"The cause{'s' * (len(names) > 1)} {_few(names, _MOST_NAMED)}"
-
-
-def _few(names: Sequence[str], most: int = 3) -> str:
-    return some_of(list(map(quote, names)), most)
+def _few(names: Sequence[str]) -> str:
+    return some_of(list(map(quote, names)), _MOST_UNDERMINED)

@@ -6,26 +6,22 @@ import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from html import escape
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ninand_sym.acquire import report
-from ninand_sym.acquire.answers import SIGNIFICANCE, Active, spell, spell_some
+from ninand_sym.acquire import notes, report
+from ninand_sym.acquire.answers import SIGNIFICANCE, Active
 from ninand_sym.acquire.goodness import p_value
 from ninand_sym.acquire.influence import Uncertainty, idle_inputs, uncertainty_of
-from ninand_sym.acquire.joints import relaxations
 from ninand_sym.acquire.likelihood import of_tree
 from ninand_sym.acquire.methods import Solution
 from ninand_sym.acquire.pairwise import judge_pairs
 from ninand_sym.acquire.problem import Candidate, Problem
-from ninand_sym.acquire.report import Row, RunnerUp, Section
+from ninand_sym.acquire.report import Report, Row, RunnerUp, Section
 from ninand_sym.arrays import Flags, Floats, Indices
 from ninand_sym.errors import option
-from ninand_sym.files.write.layouts import aligned_counts
 from ninand_sym.files.write.table import Table, small_table
-from ninand_sym.model.variables import Joint
 from ninand_sym.pci.function import Pci
 from ninand_sym.search.fitting import inside
 from ninand_sym.search.objective import row_costs
@@ -37,7 +33,6 @@ _PLAIN = (
     *("witness", "changed", "tied_pairs"),
 )
 _MOST_ROWS = 500  # in the report
-_MOST_JOININGS = 3  # that a report tries, to say why no tree fits
 
 
 class Identification:
@@ -195,7 +190,7 @@ class Identification:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """In sentences, what the tree and its probabilities do not show."""
-        return (*self._misfit_notes(), *self._notes())
+        return tuple(self._notes())
 
     @cached_property
     def rows(self) -> tuple[Row, ...]:
@@ -255,15 +250,13 @@ class Identification:
         Table
             Each cause's probability, its interval, and what it does.
         """
-        return small_table("causes", *sections(self)[0])
+        return small_table("causes", *self._cause_section())
 
     def __repr__(self) -> str:
         return f"<Identification by {self.method}: {self.model!r}>"
 
     def __str__(self) -> str:
-        lines = [*verdicts(self), *self.notes]
-        for section in sections(self):
-            lines += ["", *aligned_counts(*section)]
+        lines = report_of(self).lines()
         if len(self.answers) > _MOST_ROWS:
             where = option("format json", python="The attribute rows")
             lines.append(f"{where} has all {len(self.answers):,} rows.")
@@ -272,55 +265,24 @@ class Identification:
     def _repr_html_(self) -> str:
         return f"<pre>{escape(str(self))}</pre>"
 
-    def _misfit_notes(self) -> Iterator[str]:
-        if self.fits:
-            return
-        searched = self._likeliest is not None and not self._tree_given
-        subject = "No tree was found that fits" if searched else "The tree fails"
-        yield f"{subject} these answers (goodness of fit: p < {SIGNIFICANCE})."
-        if self.answers.exact:
-            yield f"A CPT is taken as exact: to allow it some error, give {option('trials')}."
-        if not searched or self.answers.contradictions:
-            return
-        groups, enough = [], False
-        for problem, found in islice(relaxations(self._problem, self._best), _MOST_JOININGS):
-            leak = problem.inputs[-1]
-            joined = [each for each in problem.inputs if each[1:] or (each and each is leak)]
-            groups = [[self.answers.causes[at] for at in each] for each in joined]
-            if enough := p_value(found.tree, found.p, problem.sorted_objective) >= SIGNIFICANCE:
-                break
-        if groups:
-            yield (
-                f"{'The answers fit if' if enough else 'Much of the misfit goes if'} the causes "
-                f"{spell_some(list(map(tuple, groups)))} act jointly"
-                f"{' with the leak' * (joined == [leak])}: "
-                f"{option('relax', python='relax=True')} gives such a model."
-            )
-
     def _notes(self) -> Iterator[str]:
-        likeliest = self._likeliest
-        yield from report.answer_notes(self.answers, self.baseline_assumed)
-        for name in self._problem.answers.unordered:
-            inactive = spell([(name, self.model.variables[name].inactive)])[1:-1]
-            yield f"The search took {inactive} to be inactive: {option('states')} sets another."
-        yield from report.leak_notes(self.model, self.answers.baseline)
-        yield from report.idle_notes(self.model, self.irrelevant)
-        if self.unconfirmed:
-            yield "The search's runs ended on different trees, so one that fits better may exist."
-        if likeliest and likeliest.simplified:
-            yield "No tree is probable and no undermining shows, so this is the simplest tree."
-        elif likeliest and likeliest.overruled:
-            yield "A tree that is more probable fits worse than noisy-OR or the paper's methods."
-        elif any(behind < -0.05 for _, behind in self.runners_up):
-            yield "A runner-up can fit better, but needs finer tuning, so it is less probable."
-        yield from report.pci_notes(self.witness, self.changed, self.tied_pairs)
-        yield from report.round_notes(self.rounds, self.answers)
-        if self.ties and not self._tree_given:
-            others = f"{self.ties:,} other trees are" if self.ties > 1 else "1 other tree is"
-            others = f"At least {others}" if likeliest else others
-            yield f"{others} just as good, and the tie was broken by a fixed order."
-        if self.method in ("pci", "se") and not self.optimal:
-            yield "The tree is not proven nearest, so a nearer one may exist."
+        if not self.fits:
+            yield from notes.misfit_notes(
+                self.answers, None if self._tree_given else self._likeliest
+            )
+        yield from notes.answer_notes(self.answers, self.baseline_assumed)
+        yield from notes.state_notes(self.model, self._problem.answers.unordered)
+        yield from notes.leak_notes(self.model, self.answers.baseline)
+        yield from notes.idle_notes(self.model, self.irrelevant)
+        if self._likeliest is not None:
+            yield from notes.search_notes(self._likeliest, self.runners_up)
+        yield from notes.pci_notes(self.witness, self.changed, self.tied_pairs)
+        yield from notes.round_notes(self.rounds, self.answers)
+        if not self._tree_given:
+            yield from notes.choice_notes(self.method, self._solution)
+
+    def _cause_section(self) -> Section:
+        return report.cause_section(self.model, self.intervals, self.preventive, self.irrelevant)
 
     @cached_property
     def _best(self) -> Candidate:
@@ -392,38 +354,21 @@ class Identification:
         return tuple(map(Row, map(self.answers.set_at, rows), given, fitted, trials, residuals))
 
 
-def verdicts(found: Identification) -> Iterator[str]:
-    """The first lines of a report: the tree, its fit, its confidence, and the baseline."""
-    chance = "p < 1e-10" if found.p_value < 1e-10 else f"p = {found.p_value:.2g}"
-    yield f"Tree: {found.model.tree}"
-    yield f"Fit: {'passes' if found.fits else 'FAILS'} ({chance})"
-    if found.confidence is not None:
-        yield f"Confidence: {report.percent(found.confidence)}"
-    name = (
-        "Noisy-OR" if {*found.answers.sizes, len(found.model.effect.states)} == {2} else "Noisy-MAX"
-    )
-    usual, behind = found.baseline, found._ahead_of_baseline
-    joint = any(isinstance(each, Joint) for each in found.model.probabilities.values())
-    if usual.model.tree == found.model.tree and not joint:
-        yield f"{name}: this is its tree"
-    else:
-        gap = f"{abs(behind):,.1f} {'behind' if behind >= 0 else 'ahead'} in log-likelihood"
-        yield f"{name}: {'passes' if usual.fits else 'fails'}, {gap}"
-
-
-def sections(found: Identification) -> list[Section]:
-    """The tables of a report: the causes first, then the evidence."""
-    others = [(str(model.tree), f"{behind:z,.1f}") for model, behind in found.runners_up]
+def report_of(found: Identification) -> Report:
+    """What the text and the page of a report say."""
+    usual = RunnerUp(found.baseline.model, found._ahead_of_baseline)
+    verdicts = report.verdicts(found.model, found.p_value, found.confidence)
+    verdicts |= report.baseline_verdict(found.model, usual, found.baseline.fits)
     too_many, exact = len(found.answers) > _MOST_ROWS, found.answers.exact
     worst = found.worst_rows(20 if too_many else 5) if too_many or not found.fits else ()
-    tables = (
-        report.cause_section(found.model, found.intervals, found.preventive, found.irrelevant),
-        Section(("runner-up", "log-likelihood behind"), others),
+    sections = (
+        found._cause_section(),
+        report.runner_up_section(found.runners_up),
         report.round_section(found.rounds),
         report.row_section("worst rows", worst, exact),
         report.row_section("active", () if too_many else found.rows, exact),
     )
-    return [table for table in tables if table.rows]
+    return Report(verdicts, found.notes, [each for each in sections if each.rows])
 
 
 def _frozen(figures: Any) -> Any:

@@ -12,10 +12,10 @@ from ninand_sym.acquire.answers import (
     Active,
     Answers,
     check_answer_limits,
-    gather,
     no_place,
     spell,
 )
+from ninand_sym.acquire.gathering import gather
 from ninand_sym.acquire.layouts import OUTCOMES
 from ninand_sym.acquire.reading import read_answers
 from ninand_sym.arrays import Array

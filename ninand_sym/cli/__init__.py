@@ -10,8 +10,9 @@ import typer
 
 from ninand_sym import __version__
 from ninand_sym.cli.acquire import identify, interview, questionnaire
+from ninand_sym.cli.cpt import cpt
+from ninand_sym.cli.draw import draw
 from ninand_sym.cli.learning import derive, learn
-from ninand_sym.cli.models import cpt, draw
 from ninand_sym.cli.networks import compress, infer
 from ninand_sym.cli.options import TakesN
 from ninand_sym.cli.pci import pci

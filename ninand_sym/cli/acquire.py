@@ -14,7 +14,7 @@ import typer
 
 import ninand_sym as ns
 from ninand_sym.cli.dialogues.prompts import ask, say
-from ninand_sym.cli.models import PriorOption, write_network
+from ninand_sym.cli.exports import PriorOption, write_network
 from ninand_sym.cli.options import listed, states_given
 from ninand_sym.cli.output import (
     REPORT_FORMATS,

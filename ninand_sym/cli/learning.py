@@ -14,13 +14,12 @@ import ninand_sym as ns
 from ninand_sym.cli.learning_inputs import (
     COUNTS_TEXT,
     file_tables,
-    refuse,
     typed_cell,
     typed_model,
     typed_prior,
     typed_table,
 )
-from ninand_sym.cli.options import assignments, listed, states_given
+from ninand_sym.cli.options import assignments, listed, refuse, states_given
 from ninand_sym.cli.output import (
     REPORT_FORMATS,
     TEXT_OR_JSON,

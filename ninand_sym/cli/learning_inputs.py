@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any
 
 import ninand_sym as ns
-from ninand_sym.errors import InputError, brief, option
+from ninand_sym.cli.options import refuse
+from ninand_sym.errors import InputError, brief
 from ninand_sym.learning.priors import PRESETS
 
 COUNTS_TEXT = re.compile(r"[-+\d.,/ ]+")
@@ -99,10 +100,3 @@ def file_tables(path: str, reading: dict[str, Any], given: str | None, course: b
             by = dict.fromkeys([*reading["by"], given])
             reading = reading | {"by": list(by), "pool": False}
     return ns.read_contingencies(path, **reading)
-
-
-def refuse(reason: str, **options: object) -> None:
-    """Stop at the first of these options that was given."""
-    for name, value in options.items():
-        if value is not None and value is not False and value != ():
-            raise InputError(f"{option(name)} {reason}")

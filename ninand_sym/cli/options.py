@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from ninand_sym.errors import InputError, brief
+from ninand_sym.errors import InputError, brief, option
 
 
 class TakesN(TyperCommand):
@@ -53,7 +53,7 @@ def listed(texts: list[str]) -> list[str]:
     return [name.strip() for lines in rows for row in lines for name in row if name.strip()]
 
 
-def assignments(option: str, texts: list[str] | None, form: str = "(.*)=(.*)") -> dict[str, str]:
+def assignments(flag: str, texts: list[str] | None, form: str = "(.*)=(.*)") -> dict[str, str]:
     """The values of an option that is repeated as NAME=VALUE. A name may itself hold `=`.
 
     >>> assignments("--p", ["a=0.5", "age>=50 = 85%"])
@@ -62,10 +62,10 @@ def assignments(option: str, texts: list[str] | None, form: str = "(.*)=(.*)") -
     values: dict[str, str] = {}
     for text in texts or ():
         if not (parts := re.fullmatch(form, text, re.DOTALL)):
-            raise InputError(f"{option} needs NAME=VALUE, not {brief(text)}")
+            raise InputError(f"{flag} needs NAME=VALUE, not {brief(text)}")
         name, value = map(str.strip, parts.groups())
         if name in values:
-            raise InputError(f"{option} gives {brief(name)} twice")
+            raise InputError(f"{flag} gives {brief(name)} twice")
         values[name] = value
     return values
 
@@ -78,3 +78,10 @@ def states_given(texts: list[str] | None) -> dict[str, list[str]]:
     """
     given = assignments("--states", texts, "(.*)(?<![<>])=(.*)")
     return {name: listed([states]) for name, states in given.items()}
+
+
+def refuse(reason: str, **options: object) -> None:
+    """Stop at the first of these options that was given."""
+    for name, value in options.items():
+        if value is not None and value is not False and value != ():
+            raise InputError(f"{option(name)} {reason}")

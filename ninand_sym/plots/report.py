@@ -7,7 +7,7 @@ from typing import Any
 
 from ninand_sym import __version__
 from ninand_sym.acquire.report import Section
-from ninand_sym.acquire.result import Identification, sections, verdicts
+from ninand_sym.acquire.result import Identification, report_of
 from ninand_sym.errors import expect
 from ninand_sym.files.formats import Format, chosen_format
 from ninand_sym.files.guard import FilePath, as_path, whole_file
@@ -81,9 +81,10 @@ def write_report(found: Identification, path: FilePath, *, force: bool = False) 
 def _page(found: Identification) -> str:
     name = found.model.effect.name
     title = f"The causes of {'the effect' if name in (DEFAULT_EFFECT.name, 'effect') else name}"
-    lines = (line.split(": ", 1) for line in verdicts(found))
+    report = report_of(found)
+    lines = report.verdicts.items()
     verdict = "".join(_element("dt", term) + _element("dd", text) for term, text in lines)
-    causes, *evidence = map(_section, sections(found))
+    causes, *evidence = map(_section, report.sections)
     picture = draw(found.model).svg()
     picture = re.sub(
         r"\A.*?(<svg[^>]*>)\s*<metadata>.*?</metadata>", r"\1", picture, flags=re.DOTALL

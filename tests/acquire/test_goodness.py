@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import chi2
 
 import ninand_sym as ns
-from ninand_sym.acquire.answers import gather
+from ninand_sym.acquire.gathering import gather
 from ninand_sym.acquire.goodness import p_value
 from ninand_sym.search.prior import without_leak
 from ninand_sym.trees.postfix import to_postfix

@@ -110,7 +110,7 @@ def test_no_output_replaces_the_model(ninand, paper_model, arguments):
         ("cpt e --p e=1 -o t.bif", "e has the effect's name"),
         ("cpt a -o t.bif", "needs each cause's probability"),
         ("cpt a --p a=1 -o t.net", "does not end in"),
-        ("cpt a --p a=1 --prior a=1", "--prior does not go with"),
+        ("cpt a --p a=1 --prior a=1", "--prior goes only with a network file"),
         ("cpt a --p a=1 --expand", "not for a model"),
         ("cpt a --p a=1 --save m", "should end in .json"),
         ("cpt missing.json", "cannot read the model missing.json"),
