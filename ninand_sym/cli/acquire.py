@@ -78,7 +78,7 @@ OutputsOption = Annotated[
         "-o",
         metavar="FILE",
         help="Write the report (.txt, .json, .html), the picture (.svg, .png, .pdf), the CPT "
-        "(.csv) or the network (.bif, .xmlbif, .xdsl). Repeat it for several.",
+        "(.csv, .tex, .parquet) or the network (.bif, .xmlbif, .xdsl). May repeat.",
     ),
 ]
 
@@ -210,7 +210,9 @@ def identify(
     tree: Annotated[
         str | None,
         typer.Option(
-            "--tree", metavar="TREE", help="Fit just this tree, or noisy-or or noisy-max."
+            "--tree",
+            metavar="TREE",
+            help="Fit just this tree, or noisy-or, noisy-max or noisy-min.",
         ),
     ] = None,
     relax: Annotated[

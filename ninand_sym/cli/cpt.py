@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import ninand_sym as ns
-from ninand_sym.cli.exports import PriorOption, StatesOption, write_network
+from ninand_sym.cli.exports import NoisyMaxOption, PriorOption, StatesOption, write_network
 from ninand_sym.cli.options import refuse
 from ninand_sym.cli.output import ForceOption, OutputOption, format_option, opened, write_table
 from ninand_sym.cli.subjects import (
@@ -72,6 +72,7 @@ def cpt(
     ] = None,
     states: StatesOption = None,
     prior: PriorOption = None,
+    noisymax: NoisyMaxOption = False,
     format: Annotated[str | None, format_option(*CPT_FORMATS, *NETWORK_FORMATS)] = None,
     output: OutputOption = None,
     force: ForceOption = False,
@@ -82,7 +83,7 @@ def cpt(
     of_row: dict[str, object] = {"active": active, "all_active": all_active, "steps": steps}
     of_row |= {"symbol": symbol, "at_least": at_least}
     of_table = {"expand": expand, "sensitivity": sensitivity}
-    of_network = {"states": states, "prior": prior, "effect": effect}
+    of_network = {"states": states, "prior": prior, "effect": effect, "noisymax": noisymax}
     if save:
         others = {**of_row, **of_table, **of_network, "output": output, "format": format}
         refuse("does not go with --save", **others)
@@ -92,9 +93,8 @@ def cpt(
         return
     if chosen in NETWORK_FORMATS:
         refuse("does not go with a network file", **of_row, **of_table)
-        write_network(
-            _model(subject, "a network file"), output, chosen, force, effect, states, prior
-        )
+        model = _model(subject, "a network file")
+        write_network(model, output, chosen, force, effect, states, prior, noisymax=noisymax)
         return
     refuse("goes only with a network file, such as -o net.bif", **of_network)
     row: Any = None if active is None else _row(active, subject)

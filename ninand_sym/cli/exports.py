@@ -27,7 +27,13 @@ StatesOption = Annotated[
 ]
 PriorOption = Annotated[
     list[str] | None,
-    typer.Option(metavar="CAUSE=P", help="How often a cause is active in a network. Default: 0.5."),
+    typer.Option(
+        metavar="CAUSE=P",
+        help="How often a cause is active in a network. Default: as in the cases, if any, or 0.5.",
+    ),
+]
+NoisyMaxOption = Annotated[
+    bool, typer.Option("--noisymax", help="In XDSL, write a lone rif gate as GeNIe's noisy-MAX.")
 ]
 
 
@@ -40,6 +46,7 @@ def write_network(
     states: list[str] | None,
     prior: list[str] | None,
     seen: Mapping[str, Any] | None = None,
+    noisymax: bool = False,
 ) -> None:
     """Write a network file, and say which priors are only defaults, and who misreads it.
 
@@ -57,7 +64,7 @@ def write_network(
     priors = {**(seen or {}), **priors}
     nodes = one_effect(model, effect, named, priors)
     with opened(path, format, force, NETWORK_FORMATS) as out:
-        out.stream.write(network_text(nodes, out.format))
+        out.stream.write(network_text(nodes, out.format, None, noisymax))
     if assumed := ", ".join(quote(name) for name in model.causes if name not in priors):
         binary = all(len(each.states) == 2 for each in model.variables.values())
         default = "of 0.5" if binary else "of equally likely states"

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 import ninand_sym as ns
-from ninand_sym.cli.options import SchedulerOption, WorkersOption, listed
+from ninand_sym.cli.exports import NoisyMaxOption
+from ninand_sym.cli.options import SchedulerOption, WorkersOption, listed, refuse
 from ninand_sym.cli.output import (
     REPORT_FORMATS,
     ForceOption,
@@ -79,8 +80,7 @@ def infer(
         )
         write_table(rows, output, format, force)
         return
-    if label or sheet:
-        raise InputError(f"{'--label' if label else '--sheet'} goes only with --cases")
+    refuse("goes only with --cases", label=label, sheet=sheet)
     posterior = whole.posterior(given, targets)
     if chosen in (Format.TEXT, Format.JSON):
         with opened(output, format, force) as out:
@@ -136,6 +136,7 @@ def compress(
             help="Write the smaller network: .json, which keeps its trees, .bif, .xmlbif or .xdsl.",
         ),
     ] = None,
+    noisymax: NoisyMaxOption = False,
     force: ForceOption = False,
 ) -> None:
     """Replace each table of a network that a smaller tree matches.
@@ -144,11 +145,14 @@ def compress(
     """
     from ninand_sym.networks import files
 
+    if output is None:
+        refuse("needs a file to write, such as -o net.xdsl", noisymax=noisymax)
     whole = ns.Network.read(network)
     with opened(None, format, force, REPORT_FORMATS) as out:
         with ExitStack() as stack:
             if output is not None:
-                files.check_names(whole.nodes, chosen := files.format_of(output, None))
+                chosen = files.format_of(output, None)
+                files.check_writable(whole.nodes, chosen, noisymax)
                 draft = stack.enter_context(whole_file(output, force=force))
             found = whole.compress(
                 tolerance,
@@ -159,7 +163,8 @@ def compress(
                 progress=sys.stderr.isatty(),
             )
             if output is not None:
-                draft.write_bytes(files.file_contents(found.network.nodes, output, chosen, None))
+                nodes = found.network.nodes
+                draft.write_bytes(files.file_contents(nodes, output, chosen, None, noisymax))
         out.write_result(found)
     if out.format is not Format.TEXT:
         print(found.summary, file=sys.stderr)

@@ -20,7 +20,10 @@ T = TypeVar("T")
 ProbabilityOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--p", metavar="CAUSE=P", help="A cause's probability: 0.85, 85% or 17/20. Give one each."
+        "--p",
+        metavar="CAUSE=P",
+        help="A cause's probability: 0.85, 85% or 17/20, or if graded dose=low=0.6:0.3:0.1. "
+        "Give one each.",
     ),
 ]
 LeakOption = Annotated[

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ninand_sym.errors import InputError
+from ninand_sym.errors import InputError, option
 from ninand_sym.files.documents import from_json, read_json, to_json
 from ninand_sym.files.formats import NETWORK_FORMATS, Format, chosen_format, endings
 from ninand_sym.files.guard import MAX_BYTES, FilePath, as_path, read_bytes, whole_file
@@ -71,6 +71,7 @@ def write_network(
     states: States | None = None,
     priors: Priors = None,
     gates: bool | None = None,
+    noisymax: bool = False,
     format: str | None = None,
     force: bool = False,
 ) -> None:
@@ -94,6 +95,9 @@ def write_network(
     gates : bool, optional
         True gives the effect gate by gate, with hidden variables, and False as one table. By
         default a table of up to 8,192 cells stays whole.
+    noisymax : bool, default False
+        In XDSL, write a model that is one `rif` gate as a `noisymax` node, which GeNIe edits as
+        such. pgmpy and pyAgrum leave out that kind of node.
     format : {"bif", "xmlbif", "xdsl", "json"}, optional
         By default, that of the file's ending.
     force : bool, default False
@@ -102,7 +106,7 @@ def write_network(
     Warns
     -----
     UserWarning
-        For XDSL that pyAgrum or pgmpy would misread.
+        For XDSL with two or more causes, which pyAgrum misreads.
 
     Examples
     --------
@@ -112,7 +116,7 @@ def write_network(
     >>> with TemporaryDirectory() as folder:
     ...     write_network(model, f"{folder}/net.bif", "ill", priors={"a": 0.1, "b": 0.3})
     """
-    write_nodes(one_effect(model, effect, states, priors), path, format, gates, force)
+    write_nodes(one_effect(model, effect, states, priors), path, format, force, gates, noisymax)
 
 
 def holds_network(path: Path) -> bool:
@@ -167,56 +171,60 @@ def _is_zipped(path: Path) -> bool:
 
 
 def write_nodes(
-    nodes: Nodes, path: FilePath, format: str | None, gates: bool | None, force: bool
+    nodes: Nodes,
+    path: FilePath,
+    format: str | None,
+    force: bool,
+    gates: bool | None,
+    noisymax: bool,
 ) -> None:
     """Write a file, whole or not at all, and warn the caller's caller of who misreads it."""
     file = as_path(path)
     chosen = format_of(file, format)
     with whole_file(file, force=force) as draft:
-        draft.write_bytes(file_contents(nodes, file, chosen, gates))
-    if caveat := format_caveat(nodes, chosen, gates):
+        draft.write_bytes(file_contents(nodes, file, chosen, gates, noisymax))
+    if caveat := format_caveat(nodes, chosen):
         warnings.warn(caveat, stacklevel=3)
 
 
-def file_contents(nodes: Nodes, path: Path, format: Format, gates: bool | None) -> bytes:
+def file_contents(
+    nodes: Nodes, path: Path, format: Format, gates: bool | None, noisymax: bool
+) -> bytes:
     """The bytes of a file, which are zipped if its name says so."""
-    data = network_text(nodes, format, gates).encode()
+    data = network_text(nodes, format, gates, noisymax).encode()
     return gzip.compress(data, mtime=0) if _is_zipped(path) else data
 
 
-def network_text(nodes: Nodes, format: Format, gates: bool | None = None) -> str:
+def network_text(nodes: Nodes, format: Format, gates: bool | None, noisymax: bool) -> str:
     """The text of a file."""
-    check_names(nodes, format)
+    check_writable(nodes, format, noisymax)
     if format is Format.JSON:
         return to_json(storage.encode(nodes)).decode()
     for node in nodes.values():
-        if gates is False and isinstance(node, Model):
+        if gates is False and isinstance(node, Model) and not (noisymax and is_noisy_max(node)):
             structure_in(node).check_size(MAX_FILE_CAUSES, len(node.effect.states))
     if format is Format.XDSL:
-        return xdsl_text(nodes, gates)
+        return xdsl_text(nodes, gates, noisymax)
     return (bif_text if format is Format.BIF else xmlbif_text)(factors_of(nodes, gates))
 
 
-def format_caveat(nodes: Nodes, format: Format, gates: bool | None = None) -> str | None:
-    """What whoever writes this network in this format must know, if anything."""
-    if format is not Format.XDSL:
+def format_caveat(nodes: Nodes, format: Format) -> str | None:
+    """What whoever writes this network in this format must know, if anything.
+
+    No order of the numbers suits both pyAgrum and the format's own program, GeNIe.
+    """
+    if format is not Format.XDSL or all(len(parents_of(node)) < 2 for node in nodes.values()):
         return None
-    caveats = []
-    if any(len(parents_of(node)) > 1 for node in nodes.values()):
-        caveats.append(
-            "pyAgrum misreads XDSL: it takes a node's parents in another order, and silently gives "
-            "other numbers. For pyAgrum, write a .bifxml file."
-        )
-    if gates is None and any(map(is_noisy_max, nodes.values())):
-        caveats.append(
-            "A single dual gate is written as a noisymax node, which GeNIe reads, but pgmpy and "
-            "pyAgrum silently leave out. They read .bif and .bifxml files whole."
-        )
-    return " ".join(caveats) or None
+    return (
+        "pyAgrum misreads XDSL: it takes a node's parents in another order, and silently gives "
+        "other numbers. For pyAgrum, write a .bifxml file."
+    )
 
 
-def check_names(nodes: Nodes, format: Format) -> None:
-    """Refuse a name or a state that the format's readers would not give back."""
+def check_writable(nodes: Nodes, format: Format, noisymax: bool) -> None:
+    """Refuse a kind of node, a name or a state that the format's readers would not give back."""
+    if noisymax and format is not Format.XDSL:
+        raise InputError(f"{option('noisymax', 'noisymax=True')} goes only with an .xdsl file")
     if format is Format.JSON:
         for node in nodes.values():
             check_storable([variable_of(node)])

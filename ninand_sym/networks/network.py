@@ -269,6 +269,7 @@ class Network:
         path: FilePath,
         *,
         gates: bool | None = None,
+        noisymax: bool = False,
         format: str | None = None,
         force: bool = False,
     ) -> None:
@@ -279,7 +280,10 @@ class Network:
         path : str or path
             The file, which is gzipped if it ends in `.gz`. Only JSON keeps every tree.
         gates : bool, optional
-            As for `to_pyagrum`. By default XDSL also has a single dual gate as a `noisymax`.
+            As for `to_pyagrum`.
+        noisymax : bool, default False
+            In XDSL, write each model that is one `rif` gate as a `noisymax` node, which GeNIe
+            edits as such. pgmpy and pyAgrum leave out that kind of node.
         format : {"json", "bif", "xmlbif", "xdsl"}, optional
             By default, that of the file's ending.
         force : bool, default False
@@ -288,7 +292,7 @@ class Network:
         Warns
         -----
         UserWarning
-            For XDSL that pyAgrum or pgmpy would misread.
+            For XDSL with a node of two or more parents, which pyAgrum misreads.
 
         Examples
         --------
@@ -296,7 +300,7 @@ class Network:
         >>> with TemporaryDirectory() as folder:
         ...     Network([Node("rain", [0.75, 0.25])]).write(f"{folder}/rain.json")
         """
-        write_nodes(self._nodes, path, format, gates, force)
+        write_nodes(self._nodes, path, format, force, gates, noisymax)
 
     def to_pyagrum(self, *, gates: bool | None = None) -> Any:
         """Give the same distribution as a pyAgrum network.

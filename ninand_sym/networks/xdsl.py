@@ -3,7 +3,8 @@
 In a table a node's own state changes fastest, and then its last parent. A `noisymax` lists its
 states from the strongest to the inactive one. Its `strengths` has each parent's state numbers in
 the order of its columns, with the inactive one last. Its `parameters` has a distribution for each
-column, and then the leak's.
+column, and then the leak's. SMILE's header for `DSL_noisyMAX` agrees: a strength gives a state's
+number, and a column is what that cause does alone, without the leak.
 """
 
 from collections import Counter
@@ -105,14 +106,14 @@ def is_noisy_max(node: AnyNode) -> TypeGuard[Model]:
     return not any(map(structure_in(node).is_joint, node.tree.labels))
 
 
-def xdsl_text(nodes: Nodes, gates: bool | None) -> str:
+def xdsl_text(nodes: Nodes, gates: bool | None, noisymax: bool) -> str:
     """A file's text, with every digit. SMILE needs each node after its parents."""
     root = Element("smile", version="1.0", id="MyNetwork", numsamples="10000")
     listing = add_element(root, "nodes")
     genie = add_element(
         add_element(root, "extensions"), "genie", version="1.0", app="ninand-sym", name="MyNetwork"
     )
-    noisy = {name: node for name, node in nodes.items() if gates is None and is_noisy_max(node)}
+    noisy = {name: node for name, node in nodes.items() if noisymax and is_noisy_max(node)}
     # Where each state of a variable, as it is written, stands in its own list.
     written = {name: np.argsort(node.effect.ranks)[::-1] for name, node in noisy.items()}
     stem, depths, widths = hidden_stem(nodes), dict[str, int](), Counter[int]()

@@ -62,7 +62,7 @@ def test_a_file_reads_back(seed, ending, tmp_path):
     assert_same(ns.Network.read(path), network)
     if "json" in ending:
         assert ns.Network.read(path) == network
-    network.write(path, gates=True, force=True)
+    network.write(path, gates=True, noisymax=ending == "xdsl", force=True)
     assert_same(ns.Network.read(path), network)  # in which the hidden variables stay hidden
 
 
@@ -121,10 +121,24 @@ def test_noisymax_and_deterministic_nodes(read):
     assert network.nodes["é"].table[..., 0].tolist() == [[1, 1, 0], [0, 0, 0]]
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_single_dual_gate_is_written_as_genie_writes_it(read, tmp_path):
-    with pytest.warns(UserWarning, match="noisymax node, which GeNIe reads, but pgmpy"):
-        read(XDSL, "latin-1").write(path := tmp_path / "again.xdsl")
+def test_by_default_pgmpy_reads_every_node_of_our_xdsl(read, tmp_path):
+    network = read(XDSL.replace("é", "d"))
+    network.write(path := tmp_path / "again.xdsl")
+    assert_same(ns.Network(XDSLReader(str(path)).get_model()), network)
+
+
+def test_the_commands_write_a_noisymax_on_request(ninand, tmp_path):
+    model = ("cpt", "rif(a,b)", "--p", "a=0.5", "--p", "b=0.25")
+    assert "only with an .xdsl file" in ninand(*model, "--noisymax", "-o", "a.bif").err
+    ninand(*model, "-o", "plain.xdsl")
+    ninand(*model, "--noisymax", "-o", "noisy.xdsl")
+    ninand("compress", "noisy.xdsl", "--cases", 0, "--noisymax", "-o", "again.xdsl")
+    counts = {path.stem: path.read_text().count("<noisymax") for path in tmp_path.iterdir()}
+    assert counts == {"plain": 0, "noisy": 1, "again": 1}
+
+
+def test_a_single_dual_gate_is_a_noisymax_on_request(read, tmp_path):
+    read(XDSL, "latin-1").write(path := tmp_path / "again.xdsl", noisymax=True)
     ours, theirs = (
         root.find("nodes/noisymax")
         for root in (ElementTree.parse(path), ElementTree.fromstring(XDSL))
