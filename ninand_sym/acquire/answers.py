@@ -108,6 +108,8 @@ class Answers:
     exact: bool = False
     contradictions: tuple[Contradiction, ...] = ()
     voices: Floats | float = 1.0  # the experts behind each answer that states no trials
+    experts: tuple[tuple[str, Answers], ...] = ()  # each one's name and answers, if they are pooled
+    assumed: int = 0  # for shares of a sample of unknown size, the mean trials that a set was given
 
     def __len__(self) -> int:
         return len(self.ranks)
@@ -166,7 +168,14 @@ class Answers:
                 places = np.array(list(map(new[old.name].rank, old.order)))
                 ranks[:, place] = places.take(ranks[:, place])
         declared = tuple(new[variable.name] for variable in self.declared)
-        return replace(self, ranks=ranks, declared=declared, unordered=())
+        experts = tuple((name, own.with_orders(new.values())) for name, own in self.experts)
+        return replace(self, ranks=ranks, declared=declared, unordered=(), experts=experts)
+
+    def resized(self, trials: int) -> Answers:
+        """The same answers, with so many trials a set on average if they are shares of a sample."""
+        if not self.assumed:
+            return self
+        return replace(self, trials=self.trials * (trials / self.assumed), assumed=trials)
 
     def cases(self, trials: int) -> Floats:
         """Each row's trials, with at least these where none were stated.

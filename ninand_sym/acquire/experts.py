@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -19,20 +20,22 @@ def pooled(
     experts: Mapping[str, Answers],
     asked: Array,
     gathered: Callable[[Array, Floats, Floats], Answers],
+    usual: int = DEFAULT_TRIALS,
 ) -> Answers:
     """One answer for each of the sets `asked`: the experts' mean, weighted by their trials.
 
     The trials add up, except where experts disagree. There they are divided by the dispersion, so
     that the mean is no surer than the scatter around it allows. `gathered` checks the result.
+    An answer that states no trials has the `usual` number.
     """
     from scipy.special import chdtrc, rel_entr
 
-    each = list(experts.values())
+    each = [answers.resized(usual) for answers in experts.values()]
     ranks = np.concatenate([asked, *(answers.ranks for answers in each)])
     groups = group_rows(*ranks.T)
     of_row, size = groups.of_row[len(asked) :], len(groups.sizes)
     given = np.concatenate([answers.distributions for answers in each])
-    cases = np.concatenate([answers.cases(DEFAULT_TRIALS) for answers in each])
+    cases = np.concatenate([answers.cases(usual) for answers in each])
     stated = np.bincount(of_row, np.concatenate([answers.trials for answers in each]), size) > 0
     voices, trials = np.bincount(of_row, minlength=size), np.bincount(of_row, cases, size)
     means = np.full((size, given.shape[1]), np.nan)
@@ -52,7 +55,9 @@ def pooled(
     names = np.repeat(list(experts), list(map(len, each)))
 
     def notes() -> Iterator[str]:
-        yield f"The answers of {some_of(list(experts))} are pooled."
+        opening = f"The answers of {some_of(list(experts))} are pooled."
+        yield from takewhile(opening.__ne__, answers.notes)  # all but those of an earlier pooling
+        yield opening
         for at in apart[:_MOST_NAMED]:
             rows = np.flatnonzero(of_row == at)
             rows = rows[np.argsort(-abs(given[rows] - means[at]).sum(axis=1), kind="stable")]
@@ -67,9 +72,21 @@ def pooled(
     return replace(
         answers,
         voices=voices[voices > 0].astype(np.float64),
+        experts=tuple(experts.items()),
         notes=tuple(notes()),
         contradictions=tuple(found for own in each for found in own.contradictions),
     )
+
+
+def with_trials(answers: Answers, usual: int) -> Answers:
+    """The answers when those that state no trials have so many, which decides who disagrees."""
+
+    def same_sets(_: Array, distributions: Floats, trials: Floats) -> Answers:
+        return replace(answers, distributions=distributions, trials=trials)
+
+    if answers.experts:
+        return pooled(dict(answers.experts), answers.ranks, same_sets, usual)
+    return replace(answers.resized(usual), exact=False)
 
 
 def _view(distribution: Floats, answers: Answers) -> str:

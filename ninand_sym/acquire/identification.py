@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ninand_sym.acquire.answers import DEFAULT_TRIALS, SIGNIFICANCE, Answers
+from ninand_sym.acquire.experts import with_trials
 from ninand_sym.acquire.goodness import p_value
 from ninand_sym.acquire.joints import relaxations
 from ninand_sym.acquire.likelihood import Likeliest, by_likelihood, of_tree
@@ -109,7 +110,7 @@ def identify(
     given = answers_from(answers, by_set, causes, effect, weight, states)
     if usual is not None:
         usual = whole_number(usual, "the number of trials", 1, MAX_COUNT)
-        given = replace(given, exact=False)
+        given = with_trials(given, usual)
     check_answers(method, given)
 
     given_tree = None if tree is None else _postfix_of(tree, given.causes)

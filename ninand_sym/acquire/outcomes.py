@@ -32,6 +32,7 @@ class Rows:
     expert: str | None  # the column
     of_cases: bool = False
     notes: tuple[str, ...] = ()
+    assumed: int = 0  # as in `Answers`
 
     @property
     def numbers(self) -> tuple[Array, Floats, Floats]:
@@ -147,12 +148,13 @@ def _by_level(
         return rows
     whole, fractional = abs(sums - 1) <= slack(size), weights.has_fractions()
     if fractional and len(sums) > 1 and abs(sums.sum() - 1) <= slack(tallies.size):
-        cases = DEFAULT_TRIALS * len(sums)
         note = (
-            f"The weights add up to 1, so they are taken as shares of {cases:,} cases. "
-            "Multiply them by the true number, on which the fit and the confidence depend."
+            "The weights add up to 1, so they are taken as shares of a sample, on whose size the "
+            f"fit and the confidence depend. {option('trials')} gives its mean number of cases "
+            f"for a set of causes, by default {DEFAULT_TRIALS}."
         )
-        return replace(rows, trials=sums * cases, notes=(note,))
+        trials = sums * (DEFAULT_TRIALS * len(sums))
+        return replace(rows, trials=trials, notes=(note,), assumed=DEFAULT_TRIALS)
     if folded(weights.name) != "probability" and not (fractional and whole.mean() > 1 / 2):
         return rows
     for row in np.flatnonzero(~whole):

@@ -172,7 +172,7 @@ def _gathered(parts: Mapping[str, Rows], gathered: Callable[..., Answers]) -> An
     several, experts = len(by_expert) > 1, {}
     for name, rows in by_expert.items():
         own = gathered(*rows.numbers, rows.blame, of_cases=rows.of_cases, partial=several)
-        stamp = wording.first_stamp(rows.table)
+        own, stamp = replace(own, assumed=rows.assumed), wording.first_stamp(rows.table)
         experts[name] = (
             replace(own, trials=own.cases(stamp.trials)) if stamp and stamp.trials else own
         )

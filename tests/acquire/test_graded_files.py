@@ -207,6 +207,26 @@ def test_experts_are_pooled_and_named_where_they_disagree(read):
         assert report.count("disagree") == 1
 
 
+@pytest.mark.parametrize(("trials", "disputes"), [(3, 0), (20, 1), (20_000, 2)])
+def test_the_usual_trials_count_in_pooling_as_if_they_were_stated(read, trials, disputes):
+    def stated(text):
+        header, *rows = text.split(" | ")
+        return " | ".join([f"{header},trials", *(f"{row},{trials}" for row in rows)])
+
+    west = "a,b,probability,trials | 1,0,0.81,50"
+    found = ns.identify(read(NORTH, SOUTH, west), "pci", trials=trials)
+    same = ns.identify(read(stated(NORTH), stated(SOUTH), west), "pci")
+    assert found.answers.notes == same.answers.notes
+    assert sum("disagree" in note for note in found.notes) == disputes
+    assert found.rows == same.rows
+
+
+def test_the_usual_trials_give_the_size_of_a_sample_of_shares(read):
+    answers = read("a,effect,proportion | 0,0,0.7 | 0,1,0.05 | 1,0,0.05 | 1,1,0.2")
+    assert answers.trials == pytest.approx([150, 50])
+    assert ns.identify(answers, trials=1000).answers.trials == pytest.approx([1500, 500])
+
+
 def test_experts_who_believe_the_same_are_seldom_said_to_disagree():
     rng, sets = np.random.default_rng(0), {"a": [1, 0, 1], "b": [0, 1, 1]}
 
