@@ -1,5 +1,7 @@
 """A model's numbers as a spreadsheet, with a row for each state of each cause."""
 
+import csv
+import re
 from typing import Any, NamedTuple
 
 from ninand_sym.errors import InputError, brief
@@ -12,11 +14,13 @@ from ninand_sym.model.cpts import evident_order
 from ninand_sym.model.distributions import checked_distribution
 from ninand_sym.model.model import Model
 from ninand_sym.model.structure import DEFAULT_EFFECT
-from ninand_sym.model.variables import Variable
+from ninand_sym.model.variables import Joint, Variable
 from ninand_sym.trees.causes import quote, unknown_cause
 from ninand_sym.trees.tree import Tree, expect_tree
 
 _LEAK_STATE = "always"
+_COMBINATION = re.compile(r"\{.*\}")
+_MEMBER = re.compile(r"(.*?)\s*(?:(?<![<>])=\s*(.*))?")  # age>=50 is a name, and dose=low a state
 
 
 class _Row(NamedTuple):
@@ -35,7 +39,9 @@ def read_model(
     path : str, path or data frame
         The columns are `cause`, `state`, and either `probability` or one for each level, such as
         `pain=mild`. A cause's inactive state has no numbers. The leak has the state `always`, and
-        joins at a dual output gate unless it is in the tree.
+        joins at a `rif` output gate unless it is in the tree. A group of joint causes has a row for
+        each combination, as in `{a, dose=low}`. A member with states of its own lists them in rows
+        with no numbers.
     tree : Tree
         How the causes interact.
     exact : bool, default False
@@ -58,8 +64,20 @@ def read_model(
     table = read_table(path, ("cause", "state", "probability"), sheet=sheet)
     effect, levels = _effect(table)
     given: dict[str, Any] = {}
-    variables, leak = [], None
-    for name, rows in _rows_by_cause(table, effect, levels, exact).items():
+    by_cause = _rows_by_cause(table, effect, levels, exact)
+    groups = {
+        name: {row.place: _combination(table, row) for row in rows}
+        for name, rows in by_cause.items()
+        if all(_COMBINATION.fullmatch(row.state) for row in rows)
+    }
+    members = {name for group in groups.values() for active in group.values() for name in active}
+    listed = {
+        name: _member(table, name, by_cause.pop(name))
+        for name in list(by_cause)
+        if name in members and name not in groups
+    }
+    variables, leak = list(listed.values()), None
+    for name, rows in by_cause.items():
         if len(rows) == 1 and folded(rows[0].state) == _LEAK_STATE:
             if leak is not None:
                 raise table.error(f"{quote(leak)} is already the leak", rows[0].place)
@@ -67,7 +85,9 @@ def read_model(
         elif name not in tree.labels:
             hint = f" (a leak has the state {_LEAK_STATE!r})"
             raise table.error(f"{unknown_cause(name, tree.causes)}{hint}", rows[0].place)
-        if name == leak or [row.state for row in rows] == [""]:
+        if name in groups:
+            given[name] = _joint(table, rows, groups[name], listed)
+        elif name == leak or [row.state for row in rows] == [""]:
             if rows[0].chances is None:
                 raise table.error(f"{quote(name)} has no probability", rows[0].place)
             given[name] = rows[0].chances
@@ -152,3 +172,60 @@ def _variable(table: Sheet, name: str, rows: list[_Row], effect: Variable) -> Va
     rising = evident_order(states) or states
     rising = rising[::-1] if rising[-1] == idle[0].state else rising
     return Variable(name, states, sorted(rising, key=lambda state: state != idle[0].state))
+
+
+def _combination(table: Sheet, row: _Row) -> dict[str, str | None]:
+    """The members that a row of a group names, each with its state if it gives one."""
+    items = filter(str.strip, next(csv.reader([row.state[1:-1]], skipinitialspace=True), []))
+    pairs = [(match[1], match[2]) for item in items if (match := _MEMBER.fullmatch(item.strip()))]
+    if len(active := dict(pairs)) < len(pairs):
+        raise table.error(f"{row.state} names a cause twice", row.place)
+    return active
+
+
+def _member(table: Sheet, name: str, rows: list[_Row]) -> Variable:
+    """The variable of a group's member, whose rows only list its states."""
+    states = [row.state for row in rows]
+    if len(rows) < 2 or "" in states or any(row.chances for row in rows):
+        raise table.error(
+            f"{quote(name)} is in a group, which has its numbers: give it no rows, or one with no "
+            "numbers for each of its states",
+            rows[0].place,
+        )
+    return Variable(name, states, evident_order(states))
+
+
+def _joint(
+    table: Sheet,
+    rows: list[_Row],
+    named: dict[int, dict[str, str | None]],
+    listed: dict[str, Variable],
+) -> Joint:
+    """A group of joint causes. A member that a row does not name is inactive there."""
+    names = list(dict.fromkeys(name for active in named.values() for name in active))
+    if not names:
+        raise table.error("a group needs a row that names a cause, as in {a, b}", rows[0].place)
+    entries: dict[tuple[str, ...], Any] = {}
+    for row in rows:
+        try:
+            key = tuple(_state(name, named[row.place], listed.get(name)) for name in names)
+        except InputError as error:
+            raise table.error(str(error), row.place) from None
+        key = key if named[row.place] else ()
+        if key in entries:
+            raise table.error(f"the combination {row.state} is repeated", row.place)
+        if row.chances is not None:
+            entries[key] = row.chances
+    return Joint(names, entries)
+
+
+def _state(name: str, active: dict[str, str | None], listed: Variable | None) -> Any:
+    """A member's state in a combination. Only one with two states can go by its name alone."""
+    variable = listed or Variable(name)
+    if name not in active:
+        return variable.inactive
+    if active[name] is None and len(variable.states) > 2:
+        raise InputError(f"{quote(name)} needs a state, as in {name}={variable.order[-1]}")
+    if active[name] is not None and listed is None:
+        raise InputError(f"list the states of {quote(name)}, in rows of its own with no numbers")
+    return variable.order[1 if active[name] is None else variable.rank(active[name])]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import ninand_sym as ns
@@ -62,3 +63,50 @@ def test_the_commands_take_a_sheet_and_its_model(ninand, path):
     ninand("draw", str(saved), "-o", str(picture))
     assert "low: 0.1, 0.3, 0.6" in picture.read_text()
     assert "P(pain &gt; none | all highest) = 0.532" in picture.read_text()
+
+
+JOINT = """cause;state;probability
+habits;{dose=low};0.1
+;{ dose = high };0.2
+;{age>=50};0.3
+;{age>=50, dose=low};0.4
+;{dose=high,"age>=50"};0.9
+dose;high;
+;low;
+;none;
+c;;0.5
+"""
+
+
+@pytest.mark.parametrize("leak", [0, 0.25])
+def test_a_group_has_a_row_for_each_combination(path, leak):
+    path.write_text(JOINT + f"habits;{{}};{leak or ''}\n")
+    model = ns.read_model(path, ns.Tree.parse("rif(habits, c)"))
+    assert (model.causes, model.leak) == (("age>=50", "c", "dose"), "habits" if leak else None)
+    alone = np.array([[0.2, 0.1, leak], [0.9, 0.4, 0.3]])
+    assert model.cpt() == pytest.approx(np.stack([alone, 1 - (1 - alone) / 2], axis=1))
+
+
+def test_a_group_of_plain_causes_needs_no_more_rows(ninand, path):
+    path.write_text('cause,state,probability\ng,{a},0.1\ng,{b},0.2\ng,"{b, a}",0.9\n')
+    assert ninand("cpt", "g", "--probabilities", path, "--save", "m.json").status == 0
+    joint = ns.Joint(["a", "b"], {("a",): 0.1, ("b",): 0.2, ("a", "b"): 0.9})
+    assert ns.Model.load("m.json") == ns.Model(ns.Tree.parse("g"), {"g": joint})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("{dose=low}", "{dose}", "row 2: dose needs a state, as in dose=high"),
+        ("{dose=low}", "{dose=lwo}", "row 2: dose has no state 'lwo'"),
+        ("{dose=low}", "{dose=low, dose=high}", "row 2: .* names a cause twice"),
+        ("{dose=low}", "{dose=high}", "row 3: the combination .* is repeated"),
+        ("{age>=50};0.3", "{age>=50};", "the combination .* of habits has no probability"),
+        (";low;", ";low;0.5", "row 7: dose is in a group"),
+        ("dose;high;\n;low;\n;none;\n", "", "row 2: list the states of dose"),
+    ],
+)
+def test_a_fault_in_a_group_is_placed(path, old, new, message):
+    path.write_text(JOINT.replace(old, new))
+    with pytest.raises(ns.InputError, match=message):
+        ns.read_model(path, ns.Tree.parse("rif(habits, c)"))
