@@ -188,14 +188,26 @@ def _check_free(path: Path, force: bool) -> None:
 
 
 def _head(path: Path) -> bytes:
-    """The start of a file, or of each part of a workbook, without the zeros that UTF-16 has."""
+    """Where a kept file has its mark, also once converted, and without the zeros of UTF-16."""
     import zipfile
 
     with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(path) as book:
         parts = (name for name in book.namelist() if name.startswith("xl/"))
         return b"".join(book.open(name).read(_KEPT_HEAD) for name in parts)
     with path.open("rb") as file:
-        return file.read(_KEPT_HEAD).replace(b"\0", b"")
+        head = file.read(_KEPT_HEAD)
+    return _questions(path) if head.startswith(b"PAR1") else head.replace(b"\0", b"")
+
+
+def _questions(path: Path) -> bytes:
+    """The start of a Parquet file's column `question`, in which a transcript has its mark."""
+    import pyarrow.parquet
+
+    with suppress(pyarrow.ArrowException, OSError), pyarrow.parquet.ParquetFile(path) as file:
+        if names := [name for name in file.schema.names if name.strip().lower() == "question"]:
+            for batch in file.iter_batches(columns=names):
+                return str(batch.to_pydict()).encode()
+    return b""
 
 
 @contextmanager

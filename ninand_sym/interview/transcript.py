@@ -106,7 +106,7 @@ class Transcript:
 
     @classmethod
     def resume(cls, path: FilePath, *, rng: Rng = None) -> Transcript:
-        """Read a saved interview. That of a workbook goes on in a new CSV file beside it.
+        """Read a saved interview. One in xlsx or Parquet goes on in a new CSV file beside it.
 
         Parameters
         ----------
@@ -134,7 +134,7 @@ class Transcript:
         beside = cls(file, effect, interview, table.title, kept)
         if beside.path.exists():
             raise InputError(
-                f"an interview from a workbook goes on in {beside.path}, which already exists: "
+                f"an interview that is not in CSV goes on in {beside.path}, which already exists: "
                 "resume that file, or rename one of them"
             )
         beside.save()

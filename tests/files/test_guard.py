@@ -8,6 +8,7 @@ from threading import Barrier
 from types import SimpleNamespace
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import ninand_sym as ns
@@ -115,6 +116,17 @@ def test_no_output_replaces_what_another_command_kept(ninand, name):
     before = files()
     run = ninand("count", 3, "-o", "kept.txt", "--force")
     assert (run.status, "no output replaces" in run.err, files()) == (2, True, before)
+
+
+def test_no_output_replaces_a_transcript_in_parquet(ninand):
+    pd.read_csv(STORED / "interview-2.csv").to_parquet("kept.parquet")
+    before = files()
+    run = ninand("table", "counts", 3, "-o", "kept.parquet", "--force")
+    assert (run.status, "saved interview" in run.err, files()) == (2, True, before)
+    pd.DataFrame({"question": ["Why?"]}).to_parquet("other.parquet")
+    Path("cut.parquet").write_bytes(Path("kept.parquet").read_bytes()[:50])
+    for name in "other.parquet", "cut.parquet":
+        assert ninand("table", "counts", 3, "-o", name, "--force").status == 0
 
 
 def test_of_many_saves_at_once_one_keeps_the_name_and_none_is_lost(tmp_path):
