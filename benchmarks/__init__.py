@@ -1,1 +1,1 @@
-"""Timings, each as a ratio to a peer or a stated baseline in the same run."""
+"""Timings. A speed-up compares two programs on the same job and input, in the same run."""

@@ -1,61 +1,53 @@
-"""Print the table in docs/benchmarks.md: ``uv run --group benchmarks python -m benchmarks``."""
+"""Print the tables in docs/benchmarks.md: ``uv run --group benchmarks python -m benchmarks``."""
 
 import argparse
+import sys
+from functools import partial
 
-from benchmarks import (
-    acquire,
-    commands,
-    compression,
-    cpts,
-    files,
-    interview,
-    learning,
-    networks,
-    research,
-    trees,
-)
-from benchmarks.measure import HEADER
+from benchmarks import acquire, commands, cpts, files, interview, learning, networks, trees, verify
+from benchmarks.rows import line, tables
 
 JOBS = {
     job.__name__: job
     for job in (
-        commands.verify,
-        commands.twelve,
-        commands.simulate,
         commands.start_up,
-        trees.iteration,
-        trees.shapes,
+        verify.verify,
+        verify.per_tree,
+        trees.listing,
         trees.unrank,
         trees.recognition,
+        trees.nearest,
+        trees.agreeing,
         cpts.numeric,
-        cpts.graded,
-        cpts.expanded,
-        cpts.tree_table,
+        cpts.all_cpts,
+        cpts.symbolic,
+        commands.tables,
         files.reading,
-        learning.support,
-        learning.own_priors,
-        learning.derivations,
-        learning.people,
-        learning.learning_commands,
         acquire.identify,
-        acquire.nearest,
-        compression.compress,
+        acquire.compress,
+        commands.acquiring,
         interview.interview,
-        networks.large_nodes,
-        networks.small_nodes,
-        networks.one_effect,
+        networks.networks,
         networks.many_cases,
-        research.orbits,
-        research.agreeing,
-        research.all_cpts,
-        research.dominance,
+        learning.support,
+        commands.learning,
     )
 }
 
 parser = argparse.ArgumentParser(prog="benchmarks")
-parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS)
-names = parser.parse_args().only
-print(HEADER)
-for name in names:
-    for row in JOBS[name]():
-        print(row, flush=True)
+parser.add_argument(
+    "--only", nargs="*", choices=JOBS, default=JOBS, help="the jobs to run, which may be none"
+)
+parser.add_argument(
+    "--before", metavar="NINAND", help="the `ninand` of another installed version, to compare with"
+)
+arguments = parser.parse_args()
+jobs = [JOBS[name] for name in arguments.only]
+if arguments.before:
+    jobs.insert(0, partial(commands.changes, arguments.before))
+rows = []
+for job in jobs:
+    for row in job():
+        rows.append(row)
+        print(line(row.cells()), file=sys.stderr)  # as progress
+print(tables(rows))

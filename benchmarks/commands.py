@@ -1,70 +1,85 @@
 """Whole processes, start-up included."""
 
-import random
-import sys
+import shlex
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
-import ninand_sym as ns
-from benchmarks.measure import NINAND, Row, peak_mib, run, seconds
-from ninand_sym.verification.shards import check_shard, shape_order, shards_of
-
-BLOCK = 1 << 20
+from benchmarks.inputs import cases_file, scratch
+from benchmarks.measure import NINAND, Time, peak_mib, run, timed
+from benchmarks.rows import Change, Plain
 
 
-def sorting_time(count: int) -> float:
-    """The time that NumPy takes to sort `count` random words in blocks. Drawing them is free."""
-    rng, total = np.random.default_rng(0), 0.0
-    for start in range(0, count, BLOCK):
-        block = rng.integers(0, 2**64, min(BLOCK, count - start), dtype=np.uint64)
-        before = time.perf_counter()
-        block.sort()
-        total += time.perf_counter() - before
-    return total
+def cached(line: str) -> Time:
+    """A command's time once its kernels are compiled."""
+    run(NINAND, *shlex.split(line))
+    return timed(partial(run, NINAND, *shlex.split(line)), runs=9)
 
 
-def verify() -> Iterator[Row]:
-    sorting = sorting_time(ns.Trees(10).count())
-    run(NINAND, "verify", "--max-n", "2")
-    cached = seconds(lambda: run(NINAND, "verify"))
-    peak = peak_mib(NINAND, "verify")
-    job = f"`ninand verify`, kernels cached (peak {peak} MiB)"
-    yield Row(job, cached, "NumPy sorting as many words on one core", sorting, 1)
+def with_peak(job: str, line: str) -> Plain:
+    """A command's time and memory. The run that finds the memory also compiles."""
+    command = (NINAND, *shlex.split(line))
+    peak = peak_mib(*command)
+    return Plain(f"{job}, with a peak of {peak:,} MiB", timed(partial(run, *command), enough=4))
+
+
+def first_run(line: str, ninand: str = NINAND, **environment: str) -> Time:
+    """A command's time with no kernel cached."""
     with tempfile.TemporaryDirectory() as empty:
-        first = seconds(lambda: run(NINAND, "verify", NUMBA_CACHE_DIR=empty), repeats=1)
-    yield Row("`ninand verify`, first run", first, "the cached run plus 15 s", cached + 15, 1)
+        work = partial(run, ninand, *shlex.split(line), NUMBA_CACHE_DIR=empty, **environment)
+        return timed(work, runs=1)
 
 
-def start_up() -> Iterator[Row]:
-    numpy = seconds(lambda: run(sys.executable, "-c", "import numpy"), repeats=15)
+def start_up() -> Iterator[Plain]:
     for line in ("--help", "count 20"):
-        ours = seconds(lambda line=line: run(NINAND, *line.split()), repeats=15)
-        yield Row(f"`ninand {line}`", ours, '3 runs of `python -c "import numpy"`', 3 * numpy, 1)
+        yield Plain(f"`ninand {line}`", cached(line))
 
 
-def twelve() -> Iterator[Row]:
-    """Project the whole check of 12 causes from a sample of its shards, against sorting."""
-    shards = list(shards_of(12, shape_order(12)))
-    sample = random.Random(0).sample(shards, 300)
-    check_shard(sample[0])
-    ours = seconds(lambda: list(map(check_shard, sample)), repeats=1) * len(shards) / len(sample)
-    script = (
-        "from ninand_sym.verification.shards import check_shard, shape_order, shards_of;"
-        "shards = sorted(shards_of(12, shape_order(12)),"
-        " key=lambda shard: max(group.size for group in shard.groups.values()));"
-        "list(map(check_shard, shards[-12:]))"
-    )
-    peak = peak_mib(sys.executable, "-c", script)
-    job = f"12 causes on one core, projected from 300 shards (peak {peak} MiB on the largest)"
-    theirs = sorting_time(100 * BLOCK) * ns.Trees(12).count() / (100 * BLOCK)
-    yield Row(job, ours, "NumPy sorting as many words, in blocks", theirs)
+def tables() -> Iterator[Plain]:
+    for table, ending in (("trees 9", "parquet"), ("trees 9", "csv"), ("trees 8", "sqlite")):
+        line = f"table {table} --force -o {scratch(f'table.{ending}')}"
+        yield with_peak(f"`ninand table {table}` as {ending}", line)
+    line = f"table support 100 --force -o {scratch('table.csv')}"
+    yield Plain("`ninand table support 100` as csv", cached(line))
 
 
-def simulate() -> Iterator[Row]:
+def acquiring() -> Iterator[Plain]:
+    job, line = _identify()
+    yield Plain(job, cached(line))
+    yield Plain(f"{job}, first run", first_run(line))
     run(NINAND, "simulate", "-W", "5")
-    ours, theirs = (seconds(partial(run, NINAND, name)) for name in ("simulate", "verify"))
-    yield Row("`ninand simulate`", ours, "3 runs of `ninand verify`", 3 * theirs, 1)
+    yield Plain("`ninand simulate`", timed(partial(run, NINAND, "simulate")))
+
+
+def learning() -> Iterator[Plain]:
+    line = "learn 30/36 12/36"
+    yield Plain(f"`ninand {line}`", cached(line))
+    line += " --prior generic --interval 0.95"
+    yield Plain(f"`ninand {line}`", cached(line))
+    yield Plain(f"`ninand {line}`, first run", first_run(line))
+    i, j = "1-(1-w0)*(1-qi)", "1-(1-w0)*(1-qj)"
+    rates = {"none": "w0", "i": i, "j": j, "both": f"{i}*(1-qj)*(1-qij)"}
+    conditions = shlex.join(f"--condition={name}={rate}" for name, rate in rates.items())
+    yield Plain("`ninand derive`, conjunctive power", cached(f"derive {conditions}"))
+
+
+def changes(before: str) -> Iterator[Change]:
+    """This version against another. Each starts with an empty cache of kernels."""
+    versions = ((NINAND, {}), (before, {"PYTHONPATH": ""}))  # or the other might import this one
+    job, line = _identify()
+    firsts = (first_run(line, ninand, **environment) for ninand, environment in versions)
+    yield Change(f"{job}, first run", *firsts, target=2)
+    times = []
+    for ninand, environment in versions:
+        with tempfile.TemporaryDirectory() as cache:
+            verify = partial(run, ninand, "verify", NUMBA_CACHE_DIR=cache, **environment)
+            verify()
+            times.append((timed(verify), timed(partial(verify, "--max-n", 11))))
+    for line, target, *both in zip(
+        ("verify", "verify --max-n 11"), (None, 1.5), *times, strict=True
+    ):
+        yield Change(f"`ninand {line}`", *both, target)
+
+
+def _identify() -> tuple[str, str]:
+    return "`ninand identify`, 1,000 cases of 5 causes", f"identify {cases_file(1000)}"

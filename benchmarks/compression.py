@@ -6,7 +6,6 @@
 import gzip
 import tempfile
 import time
-from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -14,7 +13,6 @@ import numpy as np
 import pyagrum
 
 import ninand_sym as ns
-from benchmarks.measure import Row, seconds
 
 MOST_CELLS = 3100
 TUNED_ON = ("andes", "insurance", "win95pts", "hepar2", "pathfinder")
@@ -29,14 +27,6 @@ def tables(network: str) -> list[np.ndarray]:
         read = pyagrum.loadBN(str(path))
     arrays = (read.cpt(node).toarray().copy() for node in sorted(read.nodes()))
     return [table for table in arrays if table.ndim > 3 and table.size <= MOST_CELLS]
-
-
-def compress() -> Iterator[Row]:
-    random = [np.random.default_rng(seed).dirichlet([1] * 4, (4, 3, 2, 4, 3)) for seed in range(5)]
-    ns.compress(random[0][0, 0])  # loads the kernels
-    ours = seconds(lambda: list(map(ns.compress, random)), repeats=3) / len(random)
-    published = "Xiang and Jiang's published time, on a 2012 laptop"
-    yield Row("`compress`, a random table of 5 causes with up to 4 states", ours, published, 56)
 
 
 if __name__ == "__main__":

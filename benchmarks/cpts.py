@@ -1,10 +1,8 @@
-"""Numeric and symbolic CPTs, and the lookup table of trees."""
+"""Numeric and symbolic CPTs."""
 
-import tempfile
-import tracemalloc
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import islice
+from itertools import product
 
 import numpy as np
 import pyagrum as gum
@@ -12,8 +10,9 @@ import sympy
 from sympy.core.cache import clear_cache
 
 import ninand_sym as ns
-from benchmarks.measure import NINAND, Row, peak_mib, run, seconds
-from benchmarks.trees import tskit_seconds_a_tree
+from benchmarks.inputs import deepest, graded, model, tree
+from benchmarks.measure import exhaust, mean_time, timed
+from benchmarks.rows import Plain, Versus
 
 
 def dense_noisy_or(n: int) -> object:
@@ -27,22 +26,9 @@ def dense_noisy_or(n: int) -> object:
     return dense.fillWith(network.cpt(effect))
 
 
-def numeric() -> Iterator[Row]:
-    family = ns.Trees(20)
-    chain = ns.Tree.parse("c1")
-    for depth, name in enumerate(family.causes[1:]):
-        chain = ns.Tree(("rif", "udm")[depth % 2], [chain, name])
-    trees = [chain, ns.Tree("rif", family.causes), *(family.sample(rng=i) for i in range(100, 148))]
-    ours = max(seconds(ns.Model(tree, dict.fromkeys(tree.causes, 0.6)).cpt) for tree in trees)
-    theirs = seconds(partial(dense_noisy_or, 20), repeats=3)
-    yield Row("numeric CPT, n = 20, slowest of 50 trees", ours, "pyAgrum's noisy-OR", theirs, 200)
-
-
-def graded_model(tree: ns.Tree, seed: int) -> ns.Model:
-    rng = np.random.default_rng(seed)
-    alone = {name: dict(enumerate(rng.dirichlet([3] * 3, 2), 1)) for name in tree.causes}
-    variables = [ns.Variable(name, range(3)) for name in tree.causes]
-    return ns.Model(tree, alone, effect=ns.Variable("e", range(3)), variables=variables)
+def by_doubling(n: int) -> np.ndarray:
+    """The noisy-OR's table in plain NumPy, with the long axis innermost."""
+    return 1 - reduce(lambda table, _: np.outer([1, 0.5], table), range(n), np.ones(1))
 
 
 def by_broadcast(model: ns.Model) -> np.ndarray:
@@ -65,50 +51,55 @@ def by_broadcast(model: ns.Model) -> np.ndarray:
     return np.stack([1 - mild, mild - severe, severe]).transpose(*range(1, n + 1), 0)
 
 
-def row_by_row(table: np.ndarray, rows: int) -> None:
-    """Put some rows, which are already worked out, into a pyAgrum tensor."""
-    names, tensor = [f"c{i}" for i in range(table.ndim - 1)], gum.Tensor()
-    for name in ("e", *names):
-        tensor.add(gum.LabelizedVariable(name, "", 3))
-    for row in islice(np.ndindex(table.shape[:-1]), rows):
-        tensor[dict(zip(names, row, strict=True))] = table[row]
+def numeric() -> Iterator[Versus | Plain]:
+    def halves(tree: ns.Tree) -> ns.Model:
+        return ns.Model(tree, dict.fromkeys(tree.causes, 0.5))
+
+    noisy_or = halves(ns.Tree("rif", ns.Trees(20).causes))
+    np.testing.assert_allclose(noisy_or.cpt().ravel(), by_doubling(20).ravel())
+    job, ours = "The CPT of a noisy-OR of 20 causes", timed(noisy_or.cpt, 15)
+    more = "It does more: it stores both states of the effect."
+    yield Versus(job, ours, "pyAgrum's noisy-OR", timed(partial(dense_noisy_or, 20)), 200, more)
+    yield Versus(job, ours, "NumPy outer products", timed(partial(by_doubling, 20), 15))
+    trees = [deepest(20), *(tree(20, seed) for seed in range(49))]
+    slowest = max(timed(halves(each).cpt) for each in trees)
+    yield Plain("The CPT of 20 causes, slowest of 50 trees", slowest)
+    models = [graded(12, seed) for seed in range(10)]
+    np.testing.assert_allclose(models[0].distributions(), by_broadcast(models[0]), atol=1e-12)
+    ours, theirs = (mean_time(work, models) for work in (ns.Model.distributions, by_broadcast))
+    job = "The CPT of 12 three-state causes, mean of 10 trees"
+    yield Versus(job, ours, "NumPy broadcasting", theirs, 2)
 
 
-def graded() -> Iterator[Row]:
-    models = [graded_model(ns.Trees(12).sample(rng=seed), seed) for seed in range(100, 110)]
-    table = models[0].distributions()
-    np.testing.assert_allclose(table, by_broadcast(models[0]), atol=1e-12)
-    tracemalloc.start()
-    for model in models:
-        model.distributions()
-    peak = tracemalloc.get_traced_memory()[1] / table.nbytes
-    tracemalloc.stop()
-    job = f"CPT of 12 three-state causes, mean of 10 trees (peak {peak:.2f} tables)"
-    ours = sum(seconds(model.distributions) for model in models) / len(models)
-    theirs = sum(seconds(partial(by_broadcast, model)) for model in models) / len(models)
-    yield Row(job, ours, "NumPy broadcast", theirs, 2)
-    theirs = seconds(partial(row_by_row, table, 3**8), repeats=1) * 3**4
-    yield Row(job, ours, "pyAgrum row by row, from 1/81 of the rows", theirs, 100)
+def all_cpts() -> Iterator[Versus | Plain]:
+    def ours(n: int):
+        p = model(n).probabilities
+        return timed(lambda: exhaust(ns.Trees(n).cpts(p)))
+
+    p = model(6).probabilities
+    exhaust(ns.Trees(6).cpts(p))  # loads the kernels
+    theirs = timed(lambda: [ns.Model(each, p).cpt() for each in ns.Trees(6)])
+    yield Versus("`Trees(6).cpts`", ours(6), "A loop over our own `Model.cpt`", theirs, 100)
+    yield Plain("`Trees(8).cpts`", ours(8))
 
 
-def expanded() -> Iterator[Row]:
-    ours = theirs = 0.0
-    for seed in range(100, 105):
-        tree = ns.Trees(11).sample(rng=seed)
-        rows = ns.formulas(tree).values()
-        clear_cache()
-        theirs += seconds(lambda rows=rows: [sympy.expand(row) for row in rows], repeats=1) / 5
-        clear_cache()
-        ours += seconds(partial(ns.formulas, tree, expand=True), repeats=1) / 5
-    job = "all expanded formulas, n = 11, mean of 5 trees"
-    yield Row(job, ours, "`sympy.expand` row by row", theirs, 5)
+def symbolic() -> Iterator[Versus]:
+    def afresh(work):
+        return lambda x: (clear_cache(), work(x))
 
-
-def tree_table() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        for n, ending, target in ((9, "parquet", 80), (9, "csv", None), (8, "sqlite", None)):
-            command = (NINAND, "table", "trees", str(n), "-o", f"{folder}/t.{ending}", "--force")
-            job = f"`ninand table trees {n}` as {ending} (peak {peak_mib(*command)} MiB)"
-            theirs = tskit_seconds_a_tree() * ns.Trees(n).count()
-            ours = seconds(partial(run, *command), repeats=3)
-            yield Row(job, ours, "tskit `all_labelled_trees`, as many trees", theirs, target)
+    trees = [tree(11, seed) for seed in range(3)]
+    factored = [ns.formulas(each).values() for each in trees]
+    yield Versus(
+        "All expanded formulas of 11 causes, mean of 3 trees",
+        mean_time(afresh(partial(ns.formulas, expand=True)), trees),
+        "`sympy.expand`, row by row",
+        mean_time(afresh(lambda rows: list(map(sympy.expand, rows))), factored),
+        5,
+        "It does less: it is given the factored formulas.",
+    )
+    first, second = (ns.formula(tree(8, seed)) for seed in (0, 1))
+    symbols, bits = sorted(first.free_symbols, key=str), (sympy.S.Zero, sympy.S.One)
+    corners = [dict(zip(symbols, row, strict=True)) for row in product(bits, repeat=8)]
+    ours = mean_time(afresh(partial(ns.dominates, first)), [second])
+    theirs = mean_time(afresh(lambda gap: min(map(gap.xreplace, corners))), [first - second])
+    yield Versus("`dominates`, 8 causes", ours, "SymPy at each corner", theirs)

@@ -1,46 +1,43 @@
-"""Reading a million single cases, against pandas."""
+"""Reading a million single cases and counting those that are alike, against pandas."""
 
 import csv
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import ninand_sym as ns
-from benchmarks.measure import Row, seconds
-
-_LAYOUTS: dict[str, dict[str, object]] = {
-    "": {},
-    " and an index": {"index": True},
-    " in quotes": {"index": True, "quoting": csv.QUOTE_ALL},  # as R's write.csv saves words
-    " between spaces": {"sep": " "},
-}
+from benchmarks.inputs import scratch
+from benchmarks.measure import timed
+from benchmarks.rows import Versus, worst
 
 
-def reading() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "cases.csv")
-        for columns, words, layout in (
-            (2, False, ""),
-            (10, False, ""),
-            (10, True, ""),
-            (10, False, " and an index"),
-            (10, True, " and an index"),
-            (10, True, " in quotes"),
-            (10, False, " between spaces"),
-        ):
-            cases = np.random.default_rng(0).integers(2, size=(10**6, columns))
-            table = pd.DataFrame(np.where(cases, "yes", "no") if words else cases)
-            options = {"index": False, "sep": ",", **_LAYOUTS[layout]}
-            table.rename(columns=lambda i: f"c{i}" if i else "effect").to_csv(path, **options)
-            ours = seconds(lambda: ns.read_answers(path), 3)
-            theirs = seconds(partial(pd.read_csv, path, sep=options["sep"]), 3)
-            job = f"read a million cases, {columns} columns of {'yes/no' if words else '0/1'}"
-            yield Row(job + layout, ours, "pandas `read_csv`", theirs)
-        grades = np.random.default_rng(0).choice(["none", "mild", "severe"], (10**6, 6))
-        pd.DataFrame(grades, columns=[*"abcde", "effect"]).to_csv(path, index=False)
-        ours, theirs = (seconds(partial(read, path), 3) for read in (ns.read_answers, pd.read_csv))
-        yield Row("read a million cases, 6 graded columns", ours, "pandas `read_csv`", theirs)
+def _compared(job: str, states: list, columns: int = 10, **layout: Any) -> Versus:
+    names, path = [*(f"c{i}" for i in range(1, columns)), "effect"], scratch("cases.csv")
+    cells = np.random.default_rng(0).choice(np.array(states, object), (10**6, columns))
+    pd.DataFrame(cells, columns=names).to_csv(path, **{"index": False} | layout)
+    read = partial(pd.read_csv, path, sep=layout.get("sep", ","))
+    return Versus(
+        job,
+        timed(partial(ns.read_answers, path), 3),
+        "pandas `read_csv` and `value_counts`",
+        timed(lambda: read().value_counts(names), 3),
+        2,
+        f"It does not check the cells. `read_csv` alone takes {timed(read, 3)}.",
+    )
+
+
+def reading() -> Iterator[Versus]:
+    words = ["no", "yes"]
+    yield _compared("Read a million cases, 10 columns of 0/1", [0, 1])
+    layouts = (
+        _compared("2 columns of 0/1", [0, 1], columns=2),
+        _compared("0/1 between spaces", [0, 1], sep=" "),
+        _compared("yes/no", words),
+        _compared("yes/no in quotes, as R saves them", words, index=True, quoting=csv.QUOTE_ALL),
+        _compared("yes/no beside a named ID", words, index=True, index_label="id"),
+        _compared("6 graded columns", ["none", "mild", "severe"], columns=6),
+    )
+    yield worst("Read a million cases in other layouts", layouts)

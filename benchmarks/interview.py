@@ -8,9 +8,8 @@ from itertools import islice
 import numpy as np
 
 import ninand_sym as ns
-from benchmarks.measure import Row
-
-NOTICEABLE = "a wait that a person notices"
+from benchmarks.measure import Time
+from benchmarks.rows import Plain
 
 
 def _interviewed(n: int, seed: int) -> Iterator[ns.Interview]:
@@ -52,14 +51,13 @@ def _waits(n: int, seed: int, *, graded: bool = False) -> Iterator[float]:
         yield time.perf_counter() - start
 
 
-def interview() -> Iterator[Row]:
+def interview() -> Iterator[Plain]:
     list(_waits(6, seed=0))  # loads the kernels
-    for n, graded, target in ((7, False, 1), (12, False, 1), (20, False, None), (5, True, 1)):
-        seeds = range(3 if target else 1)
+    for n, graded, limit in ((7, False, 1), (12, False, 1), (20, False, None), (5, True, 1)):
+        seeds = range(2 if limit else 1)
         waits = [wait for seed in seeds for wait in _waits(n, seed, graded=graded)]
-        job = f"wait between questions, n = {n}{', graded' * graded}"
-        yield Row(f"{job}, median", statistics.median(waits), NOTICEABLE, 1.0, target)
-        yield Row(f"{job}, longest", max(waits), NOTICEABLE, 1.0, target)
+        job = f"An interview's longest wait, {n} {'graded ' * graded}causes"
+        yield Plain(f"{job} (median {Time(statistics.median(waits))})", Time(max(waits)), limit)
 
 
 def graded_accuracy(experts: range, questions: int = 16) -> None:

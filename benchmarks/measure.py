@@ -1,66 +1,94 @@
-"""How a benchmark times things, and what it reports."""
+"""How a benchmark times things."""
 
+import gc
 import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 NINAND = str(Path(sys.executable).with_name("ninand"))
 
 
-@dataclass(frozen=True)
-class Row:
-    """Our time and the baseline's for one job. `target` is the least ratio that we aim for."""
+@dataclass(frozen=True, order=True)
+class Time:
+    """A measured time. It has no arithmetic, so that one which is scaled up always says so."""
 
-    job: str
-    ours: float
-    baseline: str
-    theirs: float
-    target: float | None = None
+    seconds: float
+    sample: str = ""  # what was really timed, if this is a projection
+
+    def each(self, count: int) -> "Time":
+        """The mean time of the things that it was spent on."""
+        return replace(self, seconds=self.seconds / count)
+
+    def projected(self, timed: int, whole: int, parts: str) -> "Time":
+        """The time of a whole job, if this is the time of some of its parts."""
+        if timed == whole:
+            return self
+        return Time(self.seconds * whole / timed, f"{timed:,} of {whole:,} {parts}")
 
     def __str__(self) -> str:
-        ratio = self.theirs / self.ours
-        verdict = ""
-        if self.target is not None:
-            verdict = f"{figure(self.target)}x, {'met' if ratio >= self.target else 'MISSED'}"
-        cells = (self.job, duration(self.ours), self.baseline, duration(self.theirs))
-        return f"| {' | '.join(cells)} | {figure(ratio)}x | {verdict} |"
+        units = (("s", 1), ("ms", 1e-3), ("µs", 1e-6))
+        unit, size = next((each for each in units if self.seconds >= each[1]), ("ns", 1e-9))
+        shown = f"{figure(self.seconds / size)} {unit}"
+        return f"{shown}, **projected** from {self.sample}" if self.sample else shown
 
 
-HEADER = "| Job | Ours | Baseline | Its time | Speed-up | Target |\n|---|--:|---|--:|--:|---|"
+def timed(work: Callable[[], object], runs: int = 5, enough: float = 2) -> Time:
+    """The median time of some runs, which stop once they have taken `enough` seconds.
 
-
-def seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The median time of `work`. The package's caches are emptied before each run."""
-    times = []
-    for _ in range(repeats):
+    The package's caches are emptied before each.
+    """
+    gc.collect()
+    gc.freeze()  # or the collector would go through every library that other jobs loaded
+    times: list[float] = []
+    while len(times) < runs and sum(times) < enough:
         _forget()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return Time(statistics.median(times))
 
 
-def run(*command: str, **environment: str) -> None:
-    """Run a whole process, and discard what it prints."""
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment
-    subprocess.run(
-        command, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, env=env
+def mean_time(work: Callable[..., object], inputs: list, runs: int = 5) -> Time:
+    """The mean time of `work` on each of some inputs."""
+    return timed(lambda: exhaust(map(work, inputs)), runs).each(len(inputs))
+
+
+def exhaust(items: Iterable[object]) -> None:
+    deque(items, maxlen=0)
+
+
+def run(*command: object, **environment: str) -> None:
+    """Run a whole process, and discard what it prints unless it fails."""
+    done = subprocess.run(
+        list(map(str, command)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment,
     )
+    if done.returncode:
+        raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
 
 
-def peak_mib(*command: str) -> int:
+def peak_mib(*command: object) -> int:
     """A process's peak memory. A small parent starts it, since Linux counts the parent's too."""
     script = (
         "import resource, subprocess, sys;"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
     )
-    return int(subprocess.check_output([sys.executable, "-c", script, *command]))
+    return int(subprocess.check_output([sys.executable, "-c", script, *map(str, command)]))
+
+
+def figure(value: float) -> str:
+    """A number to three digits."""
+    return f"{float(f'{value:.3g}'):,.12g}"
 
 
 def _forget() -> None:
@@ -69,12 +97,3 @@ def _forget() -> None:
             for value in vars(module).values():
                 if hasattr(value, "cache_clear") and value.__name__ != "_compiled":  # a kernel
                     value.cache_clear()
-
-
-def figure(value: float) -> str:
-    return f"{float(f'{value:.3g}'):,g}"
-
-
-def duration(time: float) -> str:
-    unit, scale = ("s", 1) if time >= 1 else ("ms", 1e3) if time >= 1e-3 else ("µs", 1e6)
-    return f"{figure(time * scale)} {unit}"

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from importlib.resources import files
+from importlib.metadata import distribution
 
 import numpy as np
 import pyagrum as gum
 
 import ninand_sym as ns
-from benchmarks.measure import Row, seconds
+from benchmarks.measure import mean_time, timed
+from benchmarks.rows import Plain, Versus, tables, worst
 
-SHIPPED = files("pgmpy") / "utils" / "example_models"
+SHIPPED = distribution("pgmpy").locate_file("pgmpy/utils/example_models")
 FULL_TABLES = "pyAgrum on full tables"
 
 
@@ -37,38 +38,41 @@ def ours(nodes: list, evidence: dict) -> object:
 
 
 def full_network(nodes: list) -> object:
-    network, tables = gum.BayesNet(), []
+    network, cpts = gum.BayesNet(), []
     for place, node in enumerate(nodes):
         is_model = isinstance(node, ns.Model)
         variable = node.effect if is_model else node.variable
         network.add(gum.LabelizedVariable(variable.name, "", list(variable.states)), place)
-        tables.append(
-            (node.causes, node.distributions()) if is_model else (node.parents, node.table)
-        )
+        cpts.append((node.causes, node.distributions()) if is_model else (node.parents, node.table))
     network.beginTopologyTransformation()
-    for place, (parents, _) in enumerate(tables):
+    for place, (parents, _) in enumerate(cpts):
         for parent in parents:
             network.addArc(network.idFromName(parent), place)
     network.endTopologyTransformation()
-    for place, (parents, table) in enumerate(tables):
+    for place, (parents, table) in enumerate(cpts):
         network.cpt(place).fillWith(table.transpose(*range(len(parents))[::-1], -1).flatten())
     return network
 
 
-def posteriors(network: object, evidence: dict) -> object:
+def engine_of(network: object) -> object:
     engine = gum.LazyPropagation(network)
-    engine.setEvidence(evidence)
+    engine.network = network  # which must outlive it
+    return engine
+
+
+def posteriors(engine: object, evidence: dict) -> object:
+    engine.updateEvidence(evidence)
     engine.makeInference()
-    return [engine.posterior(place).toarray() for place in network.nodes()]
+    return [engine.posterior(place).toarray() for place in engine.network.nodes()]
 
 
 def theirs(nodes: list, evidence: dict) -> object:
-    return posteriors(full_network(nodes), evidence)
+    return posteriors(engine_of(full_network(nodes)), evidence)
 
 
-def compared(job: str, nodes: list, evidence: dict, target: float, repeats: int = 9) -> Row:
-    baseline = seconds(partial(theirs, nodes, evidence), repeats)
-    return Row(job, seconds(partial(ours, nodes, evidence), 9), FULL_TABLES, baseline, target)
+def compared(job: str, nodes: list, evidence: dict, target: float) -> Versus:
+    mine, other = (timed(partial(work, nodes, evidence), 15) for work in (ours, theirs))
+    return Versus(job, mine, FULL_TABLES, other, target)
 
 
 def leaves_observed(network: ns.Network, seed: int) -> dict:
@@ -76,57 +80,58 @@ def leaves_observed(network: ns.Network, seed: int) -> dict:
     return {x: each[0] for x, each in network.sample(1, rng=seed).items() if x not in inner}
 
 
-def large_nodes() -> Iterator[Row]:
-    yield compared("ring of 6 binary effects of 20 parents", *ring(6, 20, 2, 100), 30, 3)
-    yield compared("ring of 6 three-state effects of 13 parents", *ring(6, 13, 3, 101), 100, 3)
-
-
-def small_nodes() -> Iterator[Row]:
-    for parents in (4, 8):
-        job = f"ring of 10 binary effects of {parents} parents"
-        yield compared(job, *ring(10, parents, 2, 102), 0.8)
+def _published() -> Iterator[Versus]:
     for name in ("asia", "alarm", "hepar2", "win95pts", "andes"):
         network = ns.Network.read(SHIPPED / f"{name}.bif.gz")
         nodes = list(network.nodes.values())
-        yield compared(f"{name}, with its leaves observed", nodes, leaves_observed(network, 0), 0.8)
-        yield compared(f"{name}, with no evidence", nodes, {}, 0.8)
+        yield compared(f"{name}, leaves observed", nodes, leaves_observed(network, 0), 0.8)
+        yield compared(f"{name}, no evidence", nodes, {}, 0.8)
 
 
-def one_effect() -> Iterator[Row]:
-    def time(n: int) -> float:
-        causes = list(map(ns.Variable, ns.Trees(n).causes))
-        model = random_model(ns.Variable("e"), causes, np.random.default_rng(103))
-        nodes = [*(ns.Node(cause, [0.8, 0.2]) for cause in causes), model]
-        return seconds(partial(ours, nodes, {"e": "true"}))
+def networks() -> Iterator[Versus | Plain]:
+    yield worst("Posteriors in a published network of tables", _published())
+    for effects, states, parents, target in ((10, 2, 4, 0.8), (6, 2, 20, 30), (6, 3, 13, 100)):
+        job = f"Posteriors in a ring of {effects} trees of {parents} causes with {states} states"
+        yield compared(job, *ring(effects, parents, states, seed=100), target)
+    causes = list(map(ns.Variable, ns.Trees(1000).causes))
+    model = random_model(ns.Variable("e"), causes, np.random.default_rng(103))
+    nodes = [*(ns.Node(cause, [0.8, 0.2]) for cause in causes), model]
+    time = timed(partial(ours, nodes, {"e": "true"}))
+    yield Plain("Posteriors of the 1,000 causes of one effect", time)
 
-    yield Row("one effect of 1,000 parents", time(1000), "our own for 100", time(100), 1 / 15)
 
-
-def many_cases() -> Iterator[Row]:
+def many_cases() -> Iterator[Versus]:
     network = ns.Network.read(SHIPPED / "alarm.bif.gz")
     drawn = network.sample(1000, rng=104)
     cases = {name: drawn[name] for name in list(drawn)[::2]}
     rows = [dict(zip(cases, row, strict=True)) for row in zip(*cases.values(), strict=True)]
-    full = full_network(list(network.nodes.values()))
-    baseline = seconds(lambda: [posteriors(full, row) for row in rows], 3)
-    job = "1,000 cases of alarm"
-    yield Row(
-        job, seconds(partial(network.posteriors, cases), 3), "pyAgrum, case by case", baseline
+    engine = engine_of(full_network(list(network.nodes.values())))
+    yield Versus(
+        "Posteriors in 1,000 cases of alarm",
+        timed(partial(network.posteriors, cases)),
+        "pyAgrum, with one engine",
+        timed(lambda: [posteriors(engine, row) for row in rows]),
+        caveat="We answer a repeated case once. It gives no probability of the evidence.",
     )
 
 
-def compressed(path: str, tolerance: float = 1e-4, target: float = 2) -> Row:
+def compressed(path: str, tolerance: float = 1e-4) -> Versus:
     """Inference alone, with every leaf observed, in a network of your own such as cpcs360b."""
     network = ns.Network.read(path)
     small = network.compress(tolerance, cases=0).network
     full = full_network(list(network.nodes.values()))
     cases = [leaves_observed(network, seed) for seed in range(5)]
-    baseline = seconds(lambda: [posteriors(full, case) for case in cases], 3) / len(cases)
-    time = seconds(lambda: [small.posterior(case) for case in cases], 3) / len(cases)
-    return Row(f"{path}, compressed at {tolerance:g}", time, FULL_TABLES, baseline, target)
+    return Versus(
+        f"Posteriors in {path}",
+        mean_time(small.posterior, cases),
+        FULL_TABLES,
+        mean_time(lambda case: posteriors(engine_of(full), case), cases),
+        2,
+        f"Our tables are compressed, to within {tolerance:g}.",
+    )
 
 
 if __name__ == "__main__":
     import sys
 
-    print(compressed(sys.argv[1]))
+    print(tables([compressed(sys.argv[1])]))

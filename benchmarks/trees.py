@@ -1,52 +1,37 @@
-"""Enumerating, unranking and recognising trees, against the peer libraries."""
+"""Listing, unranking and recognising trees, against the peer libraries."""
 
 import random
-from collections import deque
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations
 
-import networkx as nx
 import tskit
 from cograph_generator import generate_all_cotree_structures
-from tralda.cograph import to_cotree
+from more_itertools import divide
+from tralda.cograph import edit_to_cograph, to_cotree
 from tskit import combinatorics
 
 import ninand_sym as ns
-from benchmarks.measure import NINAND, Row, run, seconds
+from benchmarks.commands import cached
+from benchmarks.inputs import deepest, flipped, tree
+from benchmarks.measure import exhaust, mean_time, timed
+from benchmarks.rows import Plain, Versus, worst
 
 
-def exhaust(items: Iterable[object]) -> None:
-    deque(items, maxlen=0)
+def listing() -> Iterator[Versus]:
+    peer = "tskit `all_labelled_trees`"
+    theirs = timed(lambda: exhaust(combinatorics.RankTree.all_labelled_trees(8)))
+    less = "It does less: its trees have no gates, so there are half as many."
+    yield Versus("Iterate `Trees(8)`", timed(lambda: exhaust(ns.Trees(8))), peer, theirs, 25, less)
+    less += " It does not start up or print."
+    yield Versus("`ninand trees 8`", cached("trees 8"), peer, theirs, caveat=less)
+    ours = timed(lambda: exhaust(ns.Trees(14).shapes()))
+    theirs = timed(lambda: exhaust(generate_all_cotree_structures(14)))
+    yield Versus("All shapes of 14 causes", ours, "cograph-generator", theirs, 10)
 
 
-@cache
-def tskit_seconds_a_tree() -> float:
-    """Its trees have no gate types, so at n = 8 it lists half as many as we do."""
-    whole = seconds(lambda: exhaust(combinatorics.RankTree.all_labelled_trees(8)), repeats=1)
-    return 2 * whole / ns.Trees(8).count()
-
-
-def iteration() -> Iterator[Row]:
-    theirs = tskit_seconds_a_tree() * ns.Trees(8).count()
-    peer = "tskit `all_labelled_trees`, as many trees"
-    yield Row("iterate `Trees(8)`", seconds(lambda: exhaust(ns.Trees(8))), peer, theirs, 25)
-    yield Row("`ninand trees 8`", seconds(lambda: run(NINAND, "trees", "8")), peer, theirs)
-
-
-def shapes() -> Iterator[Row]:
-    for n, target in ((12, 10), (14, None)):
-        ours = seconds(lambda n=n: exhaust(ns.Trees(n).shapes()))
-        theirs = seconds(lambda n=n: exhaust(generate_all_cotree_structures(n)), repeats=3)
-        yield Row(f"all shapes, n = {n}", ours, "cograph-generator", theirs, target)
-
-
-def unrank() -> Iterator[Row]:
-    yield _unrank(15, draws=300, target=200)
-    yield _unrank(20, draws=30, target=1000)
-
-
-def _unrank(n: int, draws: int, target: int) -> Row:
-    """Each library unranks uniform shapes, each with a uniform labelling, in its own order."""
+def unrank() -> Iterator[Versus]:
+    n, draws = 15, 300
     family, chance = ns.Trees(n), random.Random(n)
     our_ranks, their_ranks = [], []
     for _ in range(draws):
@@ -55,28 +40,81 @@ def _unrank(n: int, draws: int, target: int) -> Row:
         our_ranks.append((shape, chance.randrange(labellings)))
         shape = chance.randrange(combinatorics.num_shapes(n))
         their_ranks.append((shape, chance.randrange(combinatorics.num_labellings(n, shape))))
-    ours = seconds(lambda: [family.unrank(*rank) for rank in our_ranks])
-    theirs = seconds(lambda: [tskit.Tree.unrank(n, rank) for rank in their_ranks], repeats=1)
-    job = f"unrank, n = {n}, mean of {draws}"
-    return Row(job, ours / draws, "tskit `Tree.unrank`", theirs / draws, target)
+    yield Versus(
+        f"Unrank a tree of {n} causes, mean of {draws}",
+        mean_time(lambda rank: family.unrank(*rank), our_ranks),
+        "tskit `Tree.unrank`",
+        mean_time(partial(tskit.Tree.unrank, n), their_ranks),
+        200,
+        "Each has its own order, so each gets uniform ranks of its own.",
+    )
 
 
-def recognition() -> Iterator[Row]:
-    chain = ns.Tree.parse("c1")
-    for i in range(2, 1001):
-        chain = ns.Tree("rif" if i % 2 else "udm", [chain, f"c{i}"])
-    yield _recognition("5 uniform trees, n = 1,000", _uniform(1000, 5), target=4)
-    yield _recognition("the deepest tree, n = 1,000", [chain], target=4)
-    yield _recognition("200 uniform trees, n = 20", _uniform(20, 200))
+def _balanced(causes: tuple[str, ...], gate: str = "rif") -> ns.Tree:
+    if len(causes) == 1:
+        return ns.Tree.parse(causes[0])
+    other = "udm" if gate == "rif" else "rif"
+    return ns.Tree(gate, [_balanced(tuple(half), other) for half in divide(2, causes)])
 
 
-def _uniform(n: int, count: int) -> list[ns.Tree]:
-    return [ns.Trees(n).sample(rng=seed) for seed in range(count)]
+def _blocks(n: int, size: int) -> ns.Tree:
+    """Groups that undermine within and reinforce each other: a sparse graph."""
+    return ns.Tree("rif", [ns.Tree("udm", [*x]) for x in divide(n // size, ns.Trees(n).causes)])
 
 
-def _recognition(what: str, trees: list[ns.Tree], target: int | None = None) -> Row:
-    graphs: list[nx.Graph] = [ns.Pci.of(tree).to_networkx() for tree in trees]
-    ours = seconds(lambda: [ns.Pci.from_networkx(graph).tree() for graph in graphs])
-    theirs = seconds(lambda: [to_cotree(graph) for graph in graphs], repeats=3)
-    job = f"tree from a graph, mean of {what}" if len(trees) > 1 else f"tree from a graph, {what}"
-    return Row(job, ours / len(trees), "tralda `to_cotree`", theirs / len(trees), target)
+FAMILIES: dict[str, Callable[[int, int], ns.Tree]] = {
+    "uniform trees": tree,
+    "the deepest tree": lambda n, _: deepest(n),
+    "a balanced tree": lambda n, _: _balanced(ns.Trees(n).causes),
+    "groups of 5 under `rif`": lambda n, _: _blocks(n, 5),
+    "groups of 5 under `udm`": lambda n, _: _blocks(n, 5).dual(),
+}
+
+
+def recognition() -> Iterator[Versus]:
+    def compared(family: str, n: int, count: int, target: int) -> Versus:
+        graphs = [ns.Pci.of(FAMILIES[family](n, seed)).to_networkx() for seed in range(count)]
+        ours = mean_time(lambda graph: ns.Pci.from_networkx(graph).tree(), graphs)
+        return Versus(family, ours, "tralda `to_cotree`", mean_time(to_cotree, graphs, 3), target)
+
+    for n, count in ((20, 100), (1000, 1)):
+        rows = (compared(family, n, count, target=2) for family in FAMILIES)
+        yield worst(f"The tree of a graph of {n:,} nodes", rows)
+
+
+def nearest() -> Iterator[Versus | Plain]:
+    ns.nearest_tree(flipped(tree(21), 0.2))  # loads the search's kernels
+    for n, count in ((30, 10), (100, 3)):
+        rows = (_editing(family, n, share, count) for family in FAMILIES for share in (0.05, 0.2))
+        yield worst(f"The nearest tree of {n} causes", rows)
+    for n in (16, 20):
+        time = timed(partial(ns.nearest_tree, flipped(tree(n), 0.2)))
+        yield Plain(f"The nearest tree of {n} causes, proven", time)
+
+
+def _editing(family: str, n: int, share: float, count: int) -> Versus:
+    cases = [flipped(FAMILIES[family](n, seed), share, seed) for seed in range(100, 100 + count)]
+    graphs, found, edited = [pci.to_networkx() for pci in cases], [], []
+    ours = mean_time(lambda pci: found.append(ns.nearest_tree(pci).changes), cases, 1)
+    theirs = mean_time(lambda g: edited.append(edit_to_cograph(g, run_number=10)), graphs, 1)
+    changes = sum(
+        (ns.Pci.from_networkx(graph).code ^ pci.code).bit_count()
+        for graph, pci in zip(edited, cases, strict=True)
+    )
+    return Versus(
+        f"{family}, {share:.0%} flipped",
+        ours,
+        "tralda `edit_to_cograph`, best of 10",
+        theirs,
+        2,
+        f"Both are heuristics. On average we change {sum(found) / count:,.1f} pairs, "
+        f"and it changes {changes / count:,.1f}.",
+    )
+
+
+def agreeing() -> Iterator[Plain]:
+    family, truth = ns.Trees(16), ns.Pci.of(tree(16))
+    known = random.Random(0).sample(list(combinations(family.causes, 2)), 10)
+    udm, rif = ([pair for pair in known if truth[pair] == gate] for gate in ("udm", "rif"))
+    time = timed(lambda: family.where(undermining=udm, reinforcing=rif).count())
+    yield Plain("Count the trees of 16 causes that agree with 10 pairs", time)

@@ -1,0 +1,1 @@
+"""Every public function, class, method and command, timed at three sizes."""
