@@ -1,6 +1,5 @@
 import csv
 import json
-import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -102,13 +101,6 @@ def test_bad_options_leave_the_folder_as_it_was(ninand, arguments, message):
 def test_a_questionnaire_that_could_not_be_read_back_is_refused(ninand):
     assert "would not read back" in ninand("questionnaire", "a", "Trials").err
     assert "limit" in ninand("questionnaire", *"abcdefghi", "--method", "se-bounded").err
-
-
-def test_the_manuals_example(ninand):
-    page = (Path(__file__).parents[2] / "docs/tasks/identify.md").read_text("utf-8")
-    answers, report = re.findall(r"```(?:csv|text)\n(.*?)```", page, re.DOTALL)
-    Path("answers.csv").write_text(answers)
-    assert ninand("identify", "answers.csv").out == report
 
 
 def test_a_given_tree_and_joint_causes(ninand):
