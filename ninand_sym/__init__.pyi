@@ -16,11 +16,16 @@ from .learning.comparisons import interaction_support as interaction_support
 from .learning.contingency import Contingency as Contingency
 from .learning.derivation.mle import derive_mle as derive_mle
 from .learning.derivation.steps import Derivation as Derivation
+from .learning.judgments import direction_probability as direction_probability
 from .learning.logical_form import NoisyLogicalForm as NoisyLogicalForm
 from .learning.logical_form import noisy_logical_form as noisy_logical_form
 from .learning.models import Estimate as Estimate
 from .learning.models import mle as mle
 from .learning.noisy_logical import NoisyLogical as NoisyLogical
+from .learning.own.priors import BetaPrior as BetaPrior
+from .learning.own.priors import GridPrior as GridPrior
+from .learning.people.histograms import Histograms as Histograms
+from .learning.people.histograms import compare_histograms as compare_histograms
 from .learning.priors import Prior as Prior
 from .learning.ratings import Correlation as Correlation
 from .learning.ratings import correlate_ratings as correlate_ratings
@@ -34,6 +39,7 @@ from .learning.support import bayes_factor as bayes_factor
 from .learning.support import evidence as evidence
 from .learning.support import link_probability as link_probability
 from .learning.support import support as support
+from .learning.tables import course as course
 from .lookup.catalogue import lookup_table as lookup_table
 from .lookup.cpt import cpt_table as cpt_table
 from .model.interaction import interaction as interaction
@@ -42,10 +48,16 @@ from .model.model import Model as Model
 from .model.spreadsheet import read_model as read_model
 from .model.variables import Joint as Joint
 from .model.variables import Variable as Variable
+from .networks.compression import NetworkCompression as NetworkCompression
 from .networks.files import write_network as write_network
+from .networks.formulas import marginal_formula as marginal_formula
+from .networks.formulas import posterior_formula as posterior_formula
 from .networks.libraries import to_pgmpy as to_pgmpy
 from .networks.libraries import to_pgmpy_network as to_pgmpy_network
 from .networks.libraries import to_pyagrum as to_pyagrum
+from .networks.network import Network as Network
+from .networks.nodes import Node as Node
+from .networks.posteriors import Posterior as Posterior
 from .pci.agreeing import AgreeingTrees as AgreeingTrees
 from .pci.function import Pci as Pci
 from .pci.nearest import NearestTree as NearestTree
@@ -53,6 +65,9 @@ from .pci.nearest import nearest_tree as nearest_tree
 from .pci.pairs import KnownPairs as KnownPairs
 from .pci.reading import read_pairs as read_pairs
 from .plots.drawing import draw as draw
+from .plots.people import plot_course as plot_course
+from .plots.people import plot_histograms as plot_histograms
+from .plots.people import plot_ratings as plot_ratings
 from .plots.picture import Picture as Picture
 from .plots.posteriors import plot_joint as plot_joint
 from .plots.posteriors import plot_strength as plot_strength
@@ -82,18 +97,3 @@ from .verification.check import Verification as Verification
 from .verification.check import verify as verify
 
 __version__: str
-from .learning.judgments import direction_probability as direction_probability
-from .learning.own.priors import BetaPrior as BetaPrior
-from .learning.own.priors import GridPrior as GridPrior
-from .learning.people.histograms import Histograms as Histograms
-from .learning.people.histograms import compare_histograms as compare_histograms
-from .learning.tables import course as course
-from .networks.compression import NetworkCompression as NetworkCompression
-from .networks.formulas import marginal_formula as marginal_formula
-from .networks.formulas import posterior_formula as posterior_formula
-from .networks.network import Network as Network
-from .networks.nodes import Node as Node
-from .networks.posteriors import Posterior as Posterior
-from .plots.people import plot_course as plot_course
-from .plots.people import plot_histograms as plot_histograms
-from .plots.people import plot_ratings as plot_ratings
