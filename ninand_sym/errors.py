@@ -2,10 +2,12 @@
 
 import math
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextvars import ContextVar
 from numbers import Integral
 from typing import Any, TypeGuard
+
+_COMPARED = 80  # letters of a name, since comparing two takes time in the square of their length
 
 
 class InputError(ValueError):
@@ -23,6 +25,36 @@ def option(name: str, python: str | None = None) -> str:
     ('max_n=', 'force=True')
     """
     return f"--{name.replace('_', '-')}" if in_command.get() else python or f"{name}="
+
+
+def setting(name: str, value: str) -> str:
+    """An option with a value, as its user types them.
+
+    >>> setting("method", "pci")
+    "method='pci'"
+    """
+    return f"{option(name)} {value}" if in_command.get() else f"{name}={value!r}"
+
+
+def did_you_mean(typed: object, names: Iterable[object]) -> str:
+    """The end of a message about an unknown name, with the known one that it may be a slip for.
+
+    >>> did_you_mean("SMOK", ["cold", "smoke"]), did_you_mean("age", ["cold", "smoke"])
+    (" (did you mean 'smoke'?)", '')
+    """
+    from difflib import get_close_matches
+
+    known = {str(name)[:_COMPARED].casefold(): name for name in names}
+    text = typed if isinstance(typed, str) else brief(typed)
+    near = get_close_matches(text[:_COMPARED].casefold(), known, 1)
+    return f" (did you mean {brief(known[near[0]])}?)" if near else ""
+
+
+def one_of(value: object, what: str, choices: Collection[str]) -> str:
+    """Return the choice that `value` names, in any letter case."""
+    if not isinstance(value, str) or value.lower() not in choices:
+        raise InputError(f"{what} must be {in_words([*choices], 'or')}, not {brief(value)}")
+    return value.lower()
 
 
 def brief(value: object) -> str:
@@ -89,5 +121,6 @@ def missing_extra(package: str, extra: str) -> InputError:
     """The error for an optional package that is not installed."""
     return InputError(
         f"this needs {package}, which comes with the extra {extra}: "
-        f'in a clone of ninand-sym, run pip install ".[{extra}]", or uv run --extra {extra}'
+        f"install ninand-sym[{extra}] from where you got it. "
+        f'In a clone, run pip install ".[{extra}]", or uv run --extra {extra}'
     )

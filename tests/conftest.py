@@ -1,15 +1,18 @@
 import io
+import re
 import shutil
 import signal
 import subprocess
 import sys
+from functools import cache
 from typing import NamedTuple
 
 import pytest
+import typer
 from hypothesis import settings
 
 import ninand_sym as ns
-from ninand_sym.cli import main
+from ninand_sym.cli import app, main
 
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")
@@ -21,9 +24,29 @@ class Run(NamedTuple):
     err: str
 
 
+@cache
+def flags_by_command():
+    commands = typer.main.get_command(app).commands
+    return {
+        name: {"--help", *(flag for each in command.params for flag in each.opts)}
+        for name, command in commands.items()
+    }
+
+
+def flags_in(text):
+    return set(re.findall(r"(?<![\w-])(?<!uv run )--[a-z][a-z-]*", text))
+
+
+def stray_flags(message, arguments):
+    """The flags that a message names, but that were not typed and that its commands lack."""
+    commands = [*arguments[:1], *re.findall(r"ninand (\w+)", message)]
+    known = {flag for name in commands for flag in flags_by_command().get(name, ())}
+    return {flag for flag in flags_in(message) - known if flag not in " ".join(arguments)}
+
+
 @pytest.fixture
 def ninand(monkeypatch, capsys, tmp_path):
-    """Run the command in this process, in an empty folder."""
+    """Run the command in this process, in an empty folder. It may name no flag that it lacks."""
     monkeypatch.chdir(tmp_path)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
 
@@ -31,7 +54,9 @@ def ninand(monkeypatch, capsys, tmp_path):
         monkeypatch.setattr(sys, "argv", ["ninand", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
             main()
-        return Run(stop.value.code or 0, *capsys.readouterr())
+        ran = Run(stop.value.code or 0, *capsys.readouterr())
+        assert not stray_flags(ran.err, sys.argv[1:]), ran.err
+        return ran
 
     yield run
     for number, handler in handlers.items():

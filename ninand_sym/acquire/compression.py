@@ -14,7 +14,7 @@ from ninand_sym.acquire.joints import relaxations
 from ninand_sym.acquire.problem import Candidate, Problem, distributions_of, passing_chances
 from ninand_sym.acquire.sources import answers_of_cpt
 from ninand_sym.arrays import INACTIVE, Floats
-from ninand_sym.errors import InputError, whole_number
+from ninand_sym.errors import InputError, option, whole_number
 from ninand_sym.model.cpts import given_cpt
 from ninand_sym.model.model import Model
 from ninand_sym.model.probabilities import checked_probability
@@ -126,8 +126,12 @@ def compress(
     "a+b"
     """
     if tolerance is not None:
-        tolerance = float(checked_probability(tolerance, "the tolerance"))
-    most = math.inf if max_parameters is None else whole_number(max_parameters, "max_parameters", 0)
+        tolerance = float(checked_probability(tolerance, option("tolerance")))
+    most = (
+        math.inf
+        if max_parameters is None
+        else whole_number(max_parameters, option("max_parameters"), 0)
+    )
     given = given_cpt(cpt, causes, states)
     if given.table.size > MAX_COMPRESSED:
         raise InputError(

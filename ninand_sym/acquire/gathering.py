@@ -15,7 +15,7 @@ from ninand_sym.acquire.answers import (
     spell,
 )
 from ninand_sym.arrays import Array, Floats, Indices
-from ninand_sym.errors import brief
+from ninand_sym.errors import brief, option
 from ninand_sym.files.read.grouping import group_rows
 from ninand_sym.model.structure import DEFAULT_EFFECT
 from ninand_sym.model.variables import Variable
@@ -129,7 +129,7 @@ def _check_informative(answers: Answers, of_cases: bool, blame: Blame) -> None:
         if size == 2 and not seen[1]:
             raise blame(
                 f"the cause {quote(name)} is never active in an answer, so nothing can be said of "
-                "it: add an answer with it, or leave it out",
+                f"it: add an answer with it, or leave it out with {option('causes')}",
                 None,
             )
         first = 0 if of_cases and size > 2 else 1  # questions need not include an inactive state
@@ -137,7 +137,7 @@ def _check_informative(answers: Answers, of_cases: bool, blame: Blame) -> None:
             state = brief(answers.variables[place].order[rank])
             raise blame(
                 f"the state {state} of {quote(name)} is in no answer, so nothing can be said of "
-                "it: add an answer with it, or leave it out of the states",
+                f"it: add an answer with it, or leave it out of {option('states')}",
                 None,
             )
     if of_cases and not (occurs := answers.distributions.any(axis=0)).all():
@@ -145,7 +145,7 @@ def _check_informative(answers: Answers, of_cases: bool, blame: Blame) -> None:
             only = brief(answers.effect.order[occurs.argmax()])
             raise blame(f"the effect is {only} in every case, so no cause can explain it", None)
         never = brief(answers.effect.order[occurs.argmin()])
-        raise blame(f"the effect is {never} in no case: leave that out of its states", None)
+        raise blame(f"the effect is {never} in no case: leave that out of {option('states')}", None)
     check_parameters(answers.sizes, len(answers.effect.states), blame)
     alone = answers.distributions[answers.active.sum(axis=1) < 2]
     if (rarest := alone[alone > 0].min(initial=1)) < _RAREST:

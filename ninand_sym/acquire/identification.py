@@ -18,7 +18,16 @@ from ninand_sym.acquire.result import Identification
 from ninand_sym.acquire.sequential import DEFAULT_THRESHOLD
 from ninand_sym.acquire.sources import Causes, answers_from
 from ninand_sym.arrays import Floats
-from ninand_sym.errors import InputError, brief, expect, option, whole_number
+from ninand_sym.errors import (
+    InputError,
+    brief,
+    did_you_mean,
+    expect,
+    in_words,
+    option,
+    setting,
+    whole_number,
+)
 from ninand_sym.files.read.cells import MAX_COUNT
 from ninand_sym.model.probabilities import checked_probability
 from ninand_sym.model.variables import States, Variable
@@ -97,19 +106,23 @@ def identify(
     """
     method = method_named(method)
     if threshold is not None and method != "se-threshold":
-        raise InputError(f"{option('threshold')} goes only with the method se-threshold")
+        raise InputError(
+            f"{option('threshold')} goes only with {setting('method', 'se-threshold')}"
+        )
     if bounds is not None and method != "se-bounded":
-        raise InputError(f"{option('bounds')} goes only with the method se-bounded")
-    if (tree is not None) + bool(relax) > (method == "likelihood"):
-        both = f"{option('tree')} and {option('relax')}"
-        raise InputError(f"{both} go only with the method likelihood, and not with each other")
+        raise InputError(f"{option('bounds')} goes only with {setting('method', 'se-bounded')}")
+    if tree is not None and relax:
+        raise InputError(f"give {option('tree')} or {option('relax')}, not both")
+    if (tree is not None or relax) and method != "likelihood":
+        name = option("relax" if relax else "tree")
+        raise InputError(f"{name} goes only with {setting('method', 'likelihood')}")
     if method == "se-threshold":
         chosen = DEFAULT_THRESHOLD if threshold is None else threshold
-        threshold = float(checked_probability(chosen, "the threshold"))
+        threshold = float(checked_probability(chosen, option("threshold")))
     by_set, usual = (trials, None) if isinstance(trials, Mapping) else (None, trials)
     given = answers_from(answers, by_set, causes, effect, weight, states)
     if usual is not None:
-        usual = whole_number(usual, "the number of trials", 1, MAX_COUNT)
+        usual = whole_number(usual, option("trials"), 1, MAX_COUNT)
         given = with_trials(given, usual)
     check_answers(method, given)
 
@@ -144,12 +157,18 @@ def _postfix_of(tree: Tree | str, causes: tuple[str, ...]) -> Postfix:
     if isinstance(tree, str):
         if (gate := _USUAL_TREES.get(tree.strip().lower())) is not None:
             return one_gate(len(causes) + 1, gate)
+        if "(" not in tree and len(causes) > 1:
+            kinds = in_words(["a tree such as rif(a,b)", *_USUAL_TREES], "or")
+            raise InputError(f"{option('tree')} must be {kinds}, not {brief(tree)}")
         tree = Tree.parse(tree)
     expect(tree, Tree, "a Tree, its notation, or noisy-or")
     extra = [label for label in tree.causes if label not in causes]
     if missing := [name for name in causes if name not in tree.causes]:
+        if extra and (hint := did_you_mean(extra[0], missing)):
+            raise InputError(f"the tree has {brief(extra[0])}, which is no cause{hint}")
         raise InputError(
-            f"the tree lacks the cause {quote(missing[0])}: add it, or use {option('causes')}"
+            f"the tree lacks the cause {quote(missing[0])}: add it, or leave it out with "
+            + option("causes")
         )
     if len(extra) > 1:
         raise InputError(

@@ -58,14 +58,17 @@ def check_reads_back(causes: Sequence[Variable], effect: Variable) -> None:
         texts = list(map(str, variable.states))
         if len(set(map(state_key, texts))) < len(texts) or any(map(is_missing, texts)):
             raise InputError(
-                f"the states {brief(texts)} of {quote(variable.name)} would not read back"
+                f"the states {brief(texts)} of {quote(variable.name)} would not read back: make "
+                "them differ in more than case, and none a word for a gap, such as NA"
             )
     taken = {*KNOWN, *map(folded, wording.level_columns(effect))}
     if Variable("expert") in causes:  # in 0s and 1s, that is a cause
         taken.remove("expert")
     for name in (cause.name for cause in causes):
         if folded(name) in taken or REMARK.fullmatch(folded(name)) or UNNAMED.fullmatch(name):
-            raise InputError(f"a column named {quote(name)} would not read back as a cause")
+            raise InputError(
+                f"a column named {quote(name)} would not read back as a cause: rename it"
+            )
 
 
 def layout_of(
@@ -230,7 +233,9 @@ def _sizes(
     if weights is None:
         return trials, None, states and trials is None
     if trials not in (None, weights):
-        raise weights.error("the column trials already counts the cases of each row")
+        raise weights.error(
+            f"the column trials already counts the cases of each row: drop {option('weight')}"
+        )
     if states and outcome and not _could_be_counts(table, outcome, weights):
         return None, weights, True
     return weights, None, False

@@ -135,7 +135,7 @@ def of_tree(problem: Problem, tree: Postfix) -> Likeliest:
     starts = with_each_leak(tree, problem.start(), problem.prior)
     if not len(starts[0]):
         raise InputError(
-            "this tree's leak feeds a direct gate, so it needs the answer with no cause active"
+            "this tree's leak feeds a udm gate, so it needs the answer with no cause active: add it"
         )
     search = Search(problem.sorted_objective, problem.prior, *starts)
     search.choose_states()

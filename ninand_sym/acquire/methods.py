@@ -13,7 +13,7 @@ from ninand_sym.acquire.pairwise import by_pci, singles_of
 from ninand_sym.acquire.problem import Problem
 from ninand_sym.acquire.sequential import Round, in_rounds
 from ninand_sym.arrays import Floats
-from ninand_sym.errors import InputError, brief
+from ninand_sym.errors import InputError, one_of, option, setting
 from ninand_sym.search.prior import without_leak
 from ninand_sym.trees.postfix import Postfix
 
@@ -63,9 +63,7 @@ def solve(
 
 def method_named(name: object) -> str:
     """Check a method's name."""
-    if not isinstance(name, str) or name.lower() not in SET_SIZES:
-        raise InputError(f"the method must be one of {', '.join(SET_SIZES)}, not {brief(name)}")
-    return name.lower()
+    return one_of(name, option("method"), SET_SIZES)
 
 
 def check_reach(method: str, causes: int, largest_set: int) -> None:
@@ -78,7 +76,7 @@ def check_reach(method: str, causes: int, largest_set: int) -> None:
     if causes > most:
         raise InputError(
             f"there are {causes:,} causes, and the limit for the method {method} is {most}{why}"
-            + f" (likelihood goes to {MAX_CAUSES})" * (most < MAX_CAUSES)
+            + f" ({setting('method', 'likelihood')} goes to {MAX_CAUSES})" * (most < MAX_CAUSES)
         )
 
 
@@ -86,15 +84,16 @@ def check_answers(method: str, answers: Answers) -> None:
     """Refuse answers that one of the paper's methods cannot use. Likelihood takes any."""
     if method == "likelihood":
         return
+    likelihood = setting("method", "likelihood")
     if not answers.binary:
         raise InputError(
             f"the method {method} needs variables of two states, one of them evidently inactive: "
-            "use likelihood"
+            f"use {likelihood}"
         )
     if answers.baseline:
         raise InputError(
             f"the effect occurs with no cause active (probability {answers.baseline:g}), but the "
-            f"method {method} assumes that it never does: use likelihood, which adds a leaky cause"
+            f"method {method} assumes that it never does: use {likelihood}, which adds a leak"
         )
     causes, sizes = answers.causes, answers.active.sum(axis=1)
     check_reach(method, len(causes), sizes.max())
@@ -104,7 +103,7 @@ def check_answers(method: str, answers: Answers) -> None:
     if missing := [active for active in wanted if active not in have]:
         raise InputError(
             f"the method {method} needs an answer for every cause {what}, and lacks "
-            f"{spell_some(missing)}: add what is missing, or use likelihood"
+            f"{spell_some(missing)}: add what is missing, or use {likelihood}"
         )
     if sizes.max() == 1 < len(causes):
         raise InputError(f"the method {method} needs an answer with two or more causes active")

@@ -41,7 +41,7 @@ def misfit_notes(answers: Answers, searched: Likeliest | None) -> Iterator[str]:
             f"{'The answers fit if' if enough else 'Much of the misfit goes if'} the causes "
             f"{spell_some(list(map(tuple, groups)))} act jointly"
             f"{' with the leak' * (joined == [leak])}: "
-            f"{option('relax', python='relax=True')} gives such a model."
+            f"identify gives such a model with {option('relax', 'relax=True')}."
         )
 
 

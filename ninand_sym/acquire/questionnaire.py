@@ -8,7 +8,7 @@ from ninand_sym.acquire.answers import check_parameters
 from ninand_sym.acquire.layouts import check_reads_back
 from ninand_sym.acquire.methods import SET_SIZES, check_reach, method_named
 from ninand_sym.acquire.sources import Causes, variables_of
-from ninand_sym.errors import InputError
+from ninand_sym.errors import InputError, setting
 from ninand_sym.files.formats import Format
 from ninand_sym.files.write.columns import Column
 from ninand_sym.files.write.table import Table
@@ -58,7 +58,10 @@ def questionnaire(
     check_reach(method, len(variables), SET_SIZES[method])
     check_parameters([len(each.states) for each in variables], len(asked.states))
     if method != "likelihood" and any(len(each.states) > 2 for each in (asked, *variables)):
-        raise InputError(f"the method {method} needs variables of two states: use likelihood")
+        raise InputError(
+            f"the method {method} needs variables of two states: "
+            f"use {setting('method', 'likelihood')}"
+        )
     check_reads_back(variables, asked)
     rows = list(_questions(variables, SET_SIZES[method]))
     columns = list(map(wording.cause_column, variables))

@@ -133,7 +133,8 @@ def _answers(layouts: Mapping[str, Layout]) -> Answers:
     for other in tables[1:]:
         _check_alike(first, other)
     names = ordered_causes(first.causes)
-    check_answer_limits(len(names), 0, first.table.error)
+    fewer = f"choose some with {option('causes')}"
+    check_answer_limits(len(names), 0, lambda reason, _: first.table.error(f"{reason}: {fewer}"))
     causes = [_cause(name, tables) for name in names]
     effect = _effect(tables)
     variables = [each.variable for each in causes]

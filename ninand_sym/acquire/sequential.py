@@ -10,7 +10,7 @@ import numpy as np
 from ninand_sym.acquire.answers import Active, Answers
 from ninand_sym.acquire.elimination import nearest_of, predictions
 from ninand_sym.arrays import Floats
-from ninand_sym.errors import InputError, brief, in_order, whole_number
+from ninand_sym.errors import InputError, brief, in_order, option, whole_number
 from ninand_sym.pci.splitting import Cheapest
 from ninand_sym.trees.postfix import Postfix, from_postfix
 from ninand_sym.trees.tabulation import all_trees
@@ -104,14 +104,17 @@ def _even_bound(rising_errors: Floats, rounds_left: int) -> int:
 
 
 def _checked(bounds: Sequence[int], answers: int) -> list[int]:
-    limits = [whole_number(bound, "a bound", 1) for bound in in_order(bounds, "the bounds")]
+    limits = [
+        whole_number(bound, f"each of {option('bounds')}", 1)
+        for bound in in_order(bounds, "the bounds")
+    ]
     if not limits:
         raise InputError(f"expected a list of bounds such as 16, 8, 4, 1, not {brief(bounds)}")
     if any(later > earlier for earlier, later in pairwise(limits)):
-        raise InputError(f"the bounds must not rise, but they are {brief(limits)}")
+        raise InputError(f"{option('bounds')} must not rise, but they are {brief(limits)}")
     if len(limits) > answers:
         raise InputError(
             f"there are {len(limits)} bounds, but answers with two or more causes for only "
-            f"{answers} rounds"
+            f"{answers} rounds: give fewer in {option('bounds')}"
         )
     return limits

@@ -29,7 +29,7 @@ from ninand_sym.model.model import Cases
 from ninand_sym.model.probabilities import checked_probability
 from ninand_sym.model.rows import checked_ranks, column_names, named_cells
 from ninand_sym.model.structure import DEFAULT_EFFECT
-from ninand_sym.model.variables import States, Variable, checked_states
+from ninand_sym.model.variables import States, Variable, checked_states, stray_variable
 from ninand_sym.trees.causes import ordered_causes, quote, unknown_cause
 
 Causes = Iterable[str | Variable]
@@ -52,13 +52,16 @@ def answers_from(
         source = pa.table(source)
     is_table = is_frame(source) or _are_frames(source)
     if trials is not None and (is_table or not isinstance(source, Mapping)):
-        raise InputError("trials for each set go only with answers in a mapping")
+        raise InputError(
+            "trials for each set go only with answers in a mapping: give trials= a number"
+        )
     if weight is not None and not is_table:
         raise InputError("weight= names a column, so it goes only with a data frame")
     if isinstance(source, Answers):
         if (causes, effect, states) != (None, None, None):
             raise InputError(
-                "these answers have their variables: leave out causes, effect and states"
+                "these answers have their variables: "
+                "give causes=, effect= and states= to read_answers"
             )
         return source
     unsorted = isinstance(causes, (set, frozenset)) and (is_table or isinstance(source, Mapping))
@@ -186,7 +189,7 @@ def _split(
     """The effect's variable, and those of the causes that have one."""
     effect = effect or DEFAULT_EFFECT.name
     for name in variables.keys() - {*names, effect}:
-        raise InputError(f"{brief(name)} is not one of the variables {brief([*names, effect])}")
+        raise stray_variable(name, [*names, effect])
     own = Variable(effect) if effect in names else variables.get(effect, Variable(effect))
     return own, [variable for variable in variables.values() if variable.name in names]
 
@@ -233,7 +236,7 @@ def _from_mapping(
         distribution, cases = answer_of(answer, effect, of)
         if trials is not None and not cases:
             if (own := stated.get(frozenset(question.items()))) is None:
-                raise InputError(f"the trials {of} are missing")
+                raise InputError(f"the trials {of} are missing from trials=")
             cases = whole_number(own, f"the trials {of}", 1, MAX_COUNT)
         return [*distribution, cases]
 
@@ -292,7 +295,7 @@ def _numbered(name: str, column: Array) -> Variable | None:
     if len(numbers) > MAX_INFERRED_STATES:
         raise InputError(
             f"{quote(name)} has {len(numbers):,} different values, too many to be states: "
-            "group them, or leave it out"
+            "group them, list them in states=, or leave it out"
         )
     return Variable(name, numbers) if len(numbers) > 1 else None
 

@@ -15,7 +15,7 @@ import typer
 import ninand_sym as ns
 from ninand_sym.cli.dialogues.prompts import ask, say
 from ninand_sym.cli.exports import PriorOption, write_network
-from ninand_sym.cli.options import listed, states_given
+from ninand_sym.cli.options import SheetOption, listed, states_given
 from ninand_sym.cli.output import (
     REPORT_FORMATS,
     TEXT_OR_JSON,
@@ -197,7 +197,7 @@ def identify(
         str | None,
         typer.Option(metavar="COLUMN", help="The column that counts each row's cases, or none."),
     ] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="A workbook's sheet.")] = None,
+    sheet: SheetOption = None,
     threshold: Annotated[
         float | None,
         typer.Option(metavar="S", help="For se-threshold: the error allowed. Default: 0.15."),
@@ -277,6 +277,7 @@ def interview(
         int | None, typer.Option(metavar="N", help="The cases behind an answer. Default: 100.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="For the choice of questions.")] = 0,
+    sheet: SheetOption = None,
     states: StatesOption = None,
     prior: PriorOption = None,
     format: ReportFormatOption = None,
@@ -292,7 +293,7 @@ def interview(
 
     results = Results(output or [], force, format, states, prior)
     subject = Subject(
-        effect, listed(causes) if causes else None, states_given(states), trials, seed
+        effect, listed(causes) if causes else None, states_given(states), trials, seed, sheet
     )
     with results.files() as save:
         transcript = transcript_of(file, subject, results.rehearse)
@@ -305,7 +306,9 @@ def interview(
         _say_where(transcript)
         if untried := transcript.interview.untried:
             names = " or ".join(spell([each])[1:-1] for each in untried)
-            raise InputError(f"there is no model yet: no answer has {names} present")
+            raise InputError(
+                f"there is no model yet: no answer has {names} present. Resume, and give one"
+            )
         save(transcript.interview.result())
     say(*(f"Wrote {written}." for written in output or ()), "")
     results.show(transcript.interview.result())

@@ -9,7 +9,7 @@ import typer
 
 import ninand_sym as ns
 from ninand_sym.cli.exports import NoisyMaxOption, PriorOption, StatesOption, write_network
-from ninand_sym.cli.options import refuse
+from ninand_sym.cli.options import SheetOption, refuse
 from ninand_sym.cli.output import ForceOption, OutputOption, format_option, opened, write_table
 from ninand_sym.cli.subjects import (
     FileOption,
@@ -40,6 +40,7 @@ def cpt(
     p: ProbabilityOption = None,
     leak: LeakOption = None,
     probabilities: FileOption = None,
+    sheet: SheetOption = None,
     symbol: Annotated[
         list[str] | None,
         typer.Option(metavar="CAUSE", help="Keep this cause a symbol among the numbers."),
@@ -78,7 +79,7 @@ def cpt(
     force: ForceOption = False,
 ) -> None:
     """Give a tree's CPT: as formulas, or with --p as numbers or a network file."""
-    subject = subject_of(tree, p, leak, probabilities, exact, symbol or ())
+    subject = subject_of(tree, p, leak, probabilities, sheet, exact, symbol or ())
     chosen = chosen_format(output, format, (*CPT_FORMATS, *NETWORK_FORMATS))
     of_row: dict[str, object] = {"active": active, "all_active": all_active, "steps": steps}
     of_row |= {"symbol": symbol, "at_least": at_least}

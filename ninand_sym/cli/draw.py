@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import ninand_sym as ns
-from ninand_sym.cli.options import refuse
+from ninand_sym.cli.options import SheetOption, refuse
 from ninand_sym.cli.output import ForceOption, opened
 from ninand_sym.cli.subjects import (
     FileOption,
@@ -41,6 +41,7 @@ def draw(
     p: ProbabilityOption = None,
     leak: LeakOption = None,
     probabilities: FileOption = None,
+    sheet: SheetOption = None,
     pci: Annotated[
         str | None, typer.Option(metavar="matrix|graph", help="Draw the pci, not the tree.")
     ] = None,
@@ -50,11 +51,18 @@ def draw(
     from ninand_sym.networks.files import holds_network
 
     if holds_network(Path(tree)):
-        refuse("does not go with a network", p=p, leak=leak, probabilities=probabilities, pci=pci)
+        refuse(
+            "does not go with a network",
+            p=p,
+            leak=leak,
+            probabilities=probabilities,
+            sheet=sheet,
+            pci=pci,
+        )
         chosen_format(output, None, PICTURE_FORMATS)
         ns.draw(ns.Network.read(tree)).save(output, force=force)
         return
-    subject = subject_of(tree, p, leak, probabilities)
+    subject = subject_of(tree, p, leak, probabilities, sheet)
     if subject.leak is not None:
         raise InputError("--leak needs each cause's probability: give --p CAUSE=P")
     if chosen_format(output, None, (*PICTURE_FORMATS, Format.TIKZ)) is Format.TIKZ:
@@ -62,7 +70,7 @@ def draw(
         with opened(output, None, force, [Format.TIKZ]) as out:
             out.stream.write(_tikz(subject.value).rstrip() + "\n")
         return
-    style: Any = pci and pci.lower()
+    style: Any = pci
     ns.draw(subject.value, pci=style).save(output, force=force)
 
 

@@ -19,7 +19,7 @@ from ninand_sym.cli.learning_inputs import (
     typed_prior,
     typed_table,
 )
-from ninand_sym.cli.options import assignments, listed, refuse, states_given
+from ninand_sym.cli.options import SheetOption, assignments, listed, refuse, states_given
 from ninand_sym.cli.output import (
     REPORT_FORMATS,
     TEXT_OR_JSON,
@@ -68,7 +68,7 @@ def learn(
     ] = None,
     by: Annotated[list[str] | None, _option("COLUMN", "Group single cases. May repeat.")] = None,
     pool: Annotated[bool, _flag("--pool", "Add up all single cases.")] = False,
-    sheet: Annotated[str | None, _option("NAME", "The sheet of a workbook.")] = None,
+    sheet: SheetOption = None,
     course: Annotated[bool, _flag("--course", "Judge after each single case, in order.")] = False,
     given: Annotated[
         str | None,

@@ -75,7 +75,11 @@ def typed_prior(text: str, alpha: float | None, beta: float | None) -> Any:
     if text.lower().startswith("beta("):
         raise InputError("give the Beta distributions of both w0 and w1, as in beta(1,2),beta(2,1)")
     if is_file or not _FORMULA.search(text):
-        return ns.GridPrior.read(text)
+        try:
+            return ns.GridPrior.read(text)
+        except InputError as error:  # the command's --sheet is that of the data
+            remedy = "choose one with --sheet", "save the grid as a file of its own"
+            raise InputError(str(error).replace(*remedy)) from None
     from ninand_sym.learning.derivation.arithmetic import parse_formula
 
     return parse_formula(text)

@@ -10,7 +10,7 @@ import typer
 
 import ninand_sym as ns
 from ninand_sym.cli.exports import NoisyMaxOption
-from ninand_sym.cli.options import SchedulerOption, WorkersOption, listed, refuse
+from ninand_sym.cli.options import SchedulerOption, SheetOption, WorkersOption, listed, refuse
 from ninand_sym.cli.output import (
     REPORT_FORMATS,
     ForceOption,
@@ -49,9 +49,7 @@ def infer(
         list[str] | None,
         typer.Option(metavar="COLUMN", help="A column of the cases to carry into the result."),
     ] = None,
-    sheet: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The cases' sheet in a workbook.")
-    ] = None,
+    sheet: SheetOption = None,
     format: Annotated[str | None, format_option(*CPT_FORMATS)] = None,
     output: OutputOption = None,
     force: ForceOption = False,
@@ -105,6 +103,8 @@ def _evidence(texts: list[str], variables: Mapping[str, object]) -> dict[str, st
         if not pairs:
             raise InputError(f"--evidence needs NAME=STATE, not {brief(text)}")
         name, state = next((pair for pair in pairs if pair[0] in variables), pairs[0])
+        if any(x.partition("=")[0].strip() in variables for x in state.split(",")[1:] if "=" in x):
+            raise InputError(f"--evidence takes one NAME=STATE, not {brief(text)}: repeat it")
         if given.setdefault(name, state) != state:
             raise InputError(f"--evidence gives {brief(name)} two states")
     return given

@@ -38,6 +38,9 @@ WorkersOption = Annotated[
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]
+SheetOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sheet to read, if a workbook has several.")
+]
 CheckpointOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Keep finished work here, and resume from it.")
 ]

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 import ninand_sym as ns
+from ninand_sym.cli.options import SheetOption, refuse
 from ninand_sym.cli.output import REPORT_FORMATS, ForceOption, OutputOption, format_option, opened
-from ninand_sym.errors import InputError
 from ninand_sym.files.formats import Format
 
 _FORMATS = (*REPORT_FORMATS, Format.GRAPH6)
@@ -24,9 +24,7 @@ def pci(
         list[str] | None,
         typer.Option(metavar="TEXT", help="A cause's name. Give every cause of the file, or none."),
     ] = None,
-    sheet: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")
-    ] = None,
+    sheet: SheetOption = None,
     format: Annotated[str | None, format_option(*_FORMATS)] = None,
     output: OutputOption = None,
     force: ForceOption = False,
@@ -39,9 +37,8 @@ def pci(
     trees, use ninand trees N --where FILE.
     """
     is_tree = "(" in source and not os.path.lexists(source) and not _FILE.search(source)
-    if is_tree and (name or sheet):
-        raise InputError("--name and --sheet are for a file, and not for a tree")
     if is_tree:
+        refuse("is for a file, and not for a tree", name=name, sheet=sheet)
         pairs = ns.KnownPairs.of(ns.Pci.of(ns.Tree.parse(source)))
     else:
         pairs = ns.read_pairs(source, causes=name or None, sheet=sheet)

@@ -123,7 +123,7 @@ def experiment(
     with opened(output, format, force, REPORT_FORMATS) as out:
         if summarise:
             if (method, n, seed) != (None, None, None):
-                raise InputError("--summarise takes only logs")
+                raise InputError("--summarise takes only logs: drop --method, --n and --seed")
             out.write_result(_summary(logs or []))
             return
         if logs and len(logs) > 1:
@@ -146,7 +146,10 @@ def _started(log: Path, method: str | None, n: int | None, seed: int | None) -> 
         kept.items(), (method and method.lower(), n, seed), strict=True
     ):
         if given not in (None, stored):
-            raise InputError(f"{log} was started with {option} {stored}, not {given}")
+            raise InputError(
+                f"{log} was started with {option} {stored}, not {given}: "
+                f"drop {option}, or name another log"
+            )
     return sitting
 
 

@@ -13,7 +13,8 @@ import typer
 import ninand_sym as ns
 from ninand_sym.cli.options import assignments, refuse
 from ninand_sym.errors import InputError, brief
-from ninand_sym.trees.causes import unknown_cause
+from ninand_sym.files.formats import NETWORK_ENDINGS
+from ninand_sym.trees.causes import quote, unknown_cause
 
 T = TypeVar("T")
 
@@ -51,16 +52,22 @@ def subject_of(
     p: list[str] | None,
     leak: str | None,
     file: Path | None,
+    sheet: str | None,
     exact: bool = False,
-    symbols: Sequence[str] = (),
+    symbols: Sequence[str] | None = None,
 ) -> Subject:
-    """What TREE and the options describe. They change a model from a file."""
+    """What TREE and the options describe. They change a model from a file.
+
+    `symbols` is None for a command that has no --symbol.
+    """
+    if file is None:
+        refuse("goes only with --probabilities", sheet=sheet)
     stored = None
-    if text.lower().endswith(".json") or ("(" not in text and "." in text and Path(text).is_file()):
+    if text.lower().endswith(".json") or ("." in text and "(" not in text and '"' not in text):
         refuse("does not go with a model file", probabilities=file)
-        stored = ns.Model.load(text)
+        stored = _loaded(text)
     elif file:
-        stored = ns.read_model(file, ns.Tree.parse(text), exact=exact)
+        stored = ns.read_model(file, ns.Tree.parse(text), exact=exact, sheet=sheet)
     tree, exact = (
         stored.tree if stored else ns.Tree.parse(text),
         exact or bool(stored and stored.exact),
@@ -71,20 +78,24 @@ def subject_of(
     leaky: Any = stored and stored.leak
     if leak is not None:
         if leaky is not None:
-            raise InputError(f"the model in {file or text} already has a leak")
+            raise InputError(f"the model in {file or text} already has a leak: drop --leak")
         if (leaky := cause_named(leak, tree.labels)) not in tree.labels:
-            if leaky in symbols:
+            if leaky in (symbols or ()):
                 tree = ns.Tree("rif", [tree, leaky])
             elif not leak.isidentifier():
                 leaky = typed_entry(leak, "--leak", exact)
     _change(given, assignments("--p", p), tree.labels, exact)
-    unknown = {cause_named(name, tree.labels): None for name in symbols}
+    unknown = {cause_named(name, tree.labels): None for name in symbols or ()}
     if stray := unknown.keys() - set(tree.labels):
         raise InputError(f"--symbol: {unknown_cause(min(stray), tree.causes)}")
     if not given:
         return Subject(tree, leaky)
     if not stored:
         given = dict.fromkeys(unknown, 0) | given
+        if given.keys() < set(tree.causes):
+            name = quote(next(name for name in tree.causes if name not in given))
+            other = "" if symbols is None else f", or --symbol {name}"
+            raise InputError(f"the cause {name} has no probability: give --p {name}=P{other}")
     elif tree != stored.tree:  # a new leak, which any distribution can stand in for
         given[leaky] = [1, *[0] * (len(stored.effect.states) - 1)]
     effect, causes = (stored.effect, stored.variables) if stored else (None, {})
@@ -92,6 +103,21 @@ def subject_of(
     model = ns.Model(tree, given, leaky, effect=effect, variables=variables)
     numbers = {label: each for label, each in model.probabilities.items() if label not in unknown}
     return Subject(model, None, numbers if unknown else None)
+
+
+def _loaded(path: str) -> ns.Model:
+    """The model in a file, whose ending tells what else it may have been meant as."""
+    try:
+        return ns.Model.load(path)
+    except InputError as error:
+        if path.lower().endswith(".json"):
+            raise
+        if path.lower().removesuffix(".gz").endswith(NETWORK_ENDINGS):
+            raise InputError(f"{path} is a network, and not a model: use ninand infer") from None
+        raise InputError(
+            f"{error}. TREE is a tree or a model's .json file, and a spreadsheet of a tree's "
+            "numbers goes in --probabilities"
+        ) from None
 
 
 def _exactly(value: Any) -> Any:

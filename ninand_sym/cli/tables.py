@@ -48,7 +48,7 @@ def table(
     contingency table with N cases a group.
     """
     rows = ns.lookup_table(
-        kind.lower(),
+        kind,
         n,
         expand=expand,
         states=states,

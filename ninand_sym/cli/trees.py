@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import ninand_sym as ns
-from ninand_sym.cli.options import number_of_causes
+from ninand_sym.cli.options import SheetOption, number_of_causes, refuse
 from ninand_sym.cli.output import (
     REPORT_FORMATS,
     TEXT_OR_JSON,
@@ -95,6 +95,7 @@ def trees(
         Path | None,
         typer.Option(metavar="FILE", help="Only the trees that agree with this table of pairs."),
     ] = None,
+    sheet: SheetOption = None,
     shapes: Annotated[bool, typer.Option("--shapes", help="List shapes, not trees.")] = False,
     limit: Annotated[int | None, typer.Option(metavar="K", help="Stop after K lines.")] = None,
     sample: Annotated[
@@ -108,13 +109,20 @@ def trees(
     """List the trees with N causes, in rank order."""
     from ninand_sym.family import MAX_ORDERED
 
-    whole_number(n, "the number of causes", 1, MAX_ORDERED if sample is None else None)
+    whole_number(n, "the number of causes", 1)
+    if sample is None:
+        whole_number(n, "without --sample, the number of causes", 1, MAX_ORDERED)
+    if where is None:
+        refuse("goes only with --where", sheet=sheet)
     if where and shapes:
         raise InputError("--where is about trees, so it does not go with --shapes")
-    family = _agreeing(where, name) if where else ns.Trees(name or n)
+    family = _agreeing(where, name, sheet) if where else ns.Trees(name or n)
     if len(family.causes) != n:
         given = "--name" if name else where
-        raise InputError(f"{n} causes need {n} names, but {given} gives {len(family.causes)}")
+        raise InputError(
+            f"{n} causes need {n} names, but {given} gives {len(family.causes)}: "
+            "repeat --name for each"
+        )
     if sample is not None:
         if shapes:
             raise InputError("--sample draws trees, so it does not go with --shapes")
@@ -133,15 +141,15 @@ def trees(
         lines = islice(lines, total)
     if output and total > MAX_FILE_LINES:
         raise InputError(
-            f"{output} would have {brief(total)} lines, and the limit is {MAX_FILE_LINES} "
+            f"{output} would have {brief(total)} lines, and the limit is {MAX_FILE_LINES:,} "
             "(use --limit, or read standard output)"
         )
     with opened(output, format, force) as out:
         _stream(lines, out)
 
 
-def _agreeing(path: Path, names: list[str] | None) -> ns.AgreeingTrees:
-    pairs = ns.read_pairs(path, causes=names or None)
+def _agreeing(path: Path, names: list[str] | None, sheet: str | None) -> ns.AgreeingTrees:
+    pairs = ns.read_pairs(path, causes=names or None, sheet=sheet)
     for note in pairs.notes:
         print(note, file=sys.stderr)
     return pairs.trees

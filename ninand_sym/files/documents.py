@@ -5,8 +5,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ninand_sym.errors import InputError, brief, whole_number
+from ninand_sym.errors import InputError, brief, in_command, whole_number
 from ninand_sym.files.guard import read_bytes, whole_file
+
+# What reads a file of ours that was given in place of another: in Python, and as a command.
+_READERS = {
+    "ninand-sym model": (
+        "Model.load reads it",
+        "ninand cpt reads it, and can write it as a network",
+    ),
+    "ninand-sym network": ("Network.read reads it", "ninand infer, compress and draw read it"),
+    "ninand-sym experiment": ("Experiment.load reads it", "ninand experiment reads it"),
+}
 
 
 def read_json(path: Path) -> Any:
@@ -41,7 +51,9 @@ def to_json(contents: object) -> bytes:
 def check_format(stored: Mapping[str, Any], format: str, newest: int) -> None:
     """Refuse a document that says that it is of another format, or of a later version."""
     if stored.get("format", format) != format:
-        raise InputError(f"its format is {brief(stored['format'])}, not {format!r}")
+        readers = _READERS.get(str(stored["format"]))
+        how = f": {readers[in_command.get()]}" if readers else ""
+        raise InputError(f"its format is {brief(stored['format'])}, not {format!r}{how}")
     if (version := whole_number(stored.get("version", newest), "the version", 1)) > newest:
         raise InputError(f"version {brief(version)} needs a newer ninand-sym")
 

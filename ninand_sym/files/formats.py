@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 
-from ninand_sym.errors import InputError, brief, in_words, option
+from ninand_sym.errors import InputError, in_words, one_of, option, setting
 
 
 class Format(StrEnum):
@@ -61,16 +61,15 @@ def chosen_format(path: Path | None, name: str | None, offered: Sequence[Format]
     >>> chosen_format(Path("trees.CSV"), None, [Format.TEXT, Format.CSV])
     <Format.CSV: 'csv'>
     """
-    named = None if name is None else str(name).lower()
-    if named is not None and named not in offered:
-        raise InputError(f"the format must be {in_words(offered, 'or')}, not {brief(name)}")
+    named = None if name is None else one_of(name, option("format"), offered)
     if path is None:
         return Format(named or offered[0])
     by_ending = [each for each in Format if path.suffix.lower() in endings(each)]
     if named is not None:
         if named not in by_ending and set(by_ending) & {*offered, Format.XLSX}:
-            how = option("format", python="the format")
-            raise InputError(f"the ending of {path} disagrees with {how} {named}")
+            raise InputError(
+                f"the ending of {path} disagrees with {setting('format', named)}: change one"
+            )
         return Format(named)
     if not (fitting := [each for each in by_ending if each in offered]):
         usual = in_words(list(dict.fromkeys(endings(each)[0] for each in offered)), "or")

@@ -131,7 +131,9 @@ class KeptFile:
                     self._seen = bytearray(contents)
                     return
                 if self._seen is None:
-                    raise InputError(f"{self.path} already exists, and is left as it is")
+                    raise InputError(
+                        f"{self.path} already exists, and is left as it is: name another"
+                    )
                 names = (self.path.with_stem(f"{self.path.stem}-{k}") for k in count(2))
                 spare = next(name for name in names if not os.path.lexists(name))
                 _publish(draft, spare)
@@ -158,6 +160,8 @@ def _draft(path: Path) -> Iterator[Path]:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"cannot write {path}: it is not a regular file")
+        if not target.parent.exists():
+            raise InputError(f"cannot write {path}: make the folder {target.parent} first")
         draft.touch(exist_ok=False)
         try:
             yield draft

@@ -24,7 +24,7 @@ from ninand_sym.acquire.problem import Problem
 from ninand_sym.acquire.result import Identification
 from ninand_sym.acquire.sources import Causes, answer_of, question_of, variables_of
 from ninand_sym.arrays import Array, Floats
-from ninand_sym.errors import InputError, brief, iterable, whole_number
+from ninand_sym.errors import InputError, brief, iterable, option, whole_number
 from ninand_sym.files.read.cells import MAX_COUNT
 from ninand_sym.interview.questions import (
     Question,
@@ -134,7 +134,7 @@ class Interview:
                 f"there are {len(self.causes):,} causes, and the limit for an interview is "
                 f"{MAX_INTERVIEWED}: use a questionnaire"
             )
-        self.trials = whole_number(trials, "the number of trials", 1, MAX_COUNT)
+        self.trials = whole_number(trials, option("trials"), 1, MAX_COUNT)
         self._seed = int(generator(rng).integers(1 << 63))
         self._sizes = [len(variable.states) for variable in self.variables]
         check_parameters(self._sizes, len(self.effect.states))

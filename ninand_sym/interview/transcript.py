@@ -105,13 +105,15 @@ class Transcript:
         return transcript
 
     @classmethod
-    def resume(cls, path: FilePath, *, rng: Rng = None) -> Transcript:
+    def resume(cls, path: FilePath, *, sheet: str | None = None, rng: Rng = None) -> Transcript:
         """Read a saved interview. One in xlsx or Parquet goes on in a new CSV file beside it.
 
         Parameters
         ----------
         path : str or path
             A transcript, as we wrote it or as a spreadsheet saved it.
+        sheet : str, optional
+            The sheet of a workbook that has several.
         rng : int or numpy.random.Generator, optional
             A seed or a generator. Default: a fresh one.
 
@@ -123,7 +125,7 @@ class Transcript:
         file = KeptFile(as_path(path), "transcript")
         with explained(f"cannot read {file.path}"):
             is_text = not file.read().startswith(_BINARY)
-        table = read_table(file.path, _OWN)
+        table = read_table(file.path, _OWN, sheet=sheet)
         interview, questions = _interview_in(table, rng)
         remarks = (x for x in table.columns if _is_remark(x.name) and folded(x.name) != QUESTION)
         kept = {each.name: dict(zip(questions, each.texts(), strict=True)) for each in remarks}

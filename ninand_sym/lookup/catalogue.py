@@ -1,6 +1,6 @@
 """The lookup tables by name."""
 
-from ninand_sym.errors import InputError, brief
+from ninand_sym.errors import InputError, one_of, option
 from ninand_sym.files.write.table import Table
 from ninand_sym.learning.priors import Prior
 
@@ -53,18 +53,16 @@ def lookup_table(
         0          0  rif(c1,c2)      1    0
         1          0  udm(c1,c2)      1    1
     """
-    if kind not in KINDS:
-        raise InputError(f"the table must be one of {', '.join(KINDS)}, not {brief(kind)}")
-    if expand and kind != "formulas":
-        raise InputError("only the formulas table can be expanded")
-    if (states, levels) != (2, 2) and kind != "formulas":
-        raise InputError("only the formulas table has states and levels")
-    if only is not None and kind != "counts":
-        raise InputError("only the counts table has a choice of columns")
-    if (model or prior) and kind != "support":
-        raise InputError("only the support table has a model and a prior")
-    if scheduler is not None and kind != "trees":
-        raise InputError("only the trees table runs on a scheduler")
+    kind = one_of(kind, "the table", KINDS)
+    given = {
+        "formulas": {"expand": expand, "states": states != 2, "levels": levels != 2},
+        "counts": {"only": only is not None},
+        "support": {"model": bool(model), "prior": bool(prior)},
+        "trees": {"scheduler": scheduler is not None},
+    }
+    for other, options in given.items():
+        for name in filter(options.get, options if other != kind else ()):
+            raise InputError(f"{option(name)} is only for the {other} table, and not for {kind}")
     # Each table loads only what it needs.
     if kind == "support":
         from ninand_sym.lookup.support import support_table

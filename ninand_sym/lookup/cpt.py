@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ninand_sym.arrays import Array
-from ninand_sym.errors import InputError, option
+from ninand_sym.errors import InputError, in_command, option
 from ninand_sym.files.formats import CPT_FORMATS
 from ninand_sym.files.write.columns import Batch, Column
 from ninand_sym.files.write.numbers import readable
@@ -89,7 +89,7 @@ def cpt_table(
     if not isinstance(subject, Model) or values is not None:
         return _table(structure, _formulas(parameters, asked, expand), active)
     if expand:
-        raise InputError(f"{option('expand')} is for a tree's formulas, not for a model")
+        raise InputError(f"{option('expand')} is for a tree's formulas, not for a model's numbers")
     return _table(structure, _numbers(subject, asked), active)
 
 
@@ -116,12 +116,19 @@ class _Entries(NamedTuple):
     cells: Callable[[Array], list[Any]]
 
 
+def _one_row() -> str:
+    """What to do if the whole table is too large. Other commands than cpt write one too."""
+    how = "ninand cpt gives with --active" if in_command.get() else "active= gives"
+    return f"ask for one row, which {how}"
+
+
 def _numbers(model: Model, asked: _Asked) -> _Entries:
     structure, level = structure_in(model), asked.level
     if asked.whole:
         most = MAX_EXACT_TABLE_CAUSES if model.exact else MAX_TABLE_CAUSES
         levels = 2 if level else len(model.effect.states)
-        structure.check_size(formulas.MAX_FACTORED_CAUSES if asked.sensitivity else most, levels)
+        most = formulas.MAX_FACTORED_CAUSES if asked.sensitivity else most
+        structure.check_whole_table(most, levels, _one_row())
 
     def derivatives(ranks: dict[str, int]) -> list[Any]:
         found = slopes(model.tree, input_values(model, ranks, level or 1), NUMBERS)
@@ -144,7 +151,7 @@ def _formulas(parameters: Parameters, asked: _Asked, expand: bool) -> _Entries:
     levels = len(structure.effect.states)
     spans = [(asked.level, levels)] if asked.level else [(k, k + 1) for k in structure.effect.ranks]
     if asked.whole:
-        formulas.check_formula_table(structure, expand, max(2, len(spans)))
+        formulas.check_formula_table(structure, expand, max(2, len(spans)), _one_row())
 
     def row_cells(ranks: dict[str, int]) -> list[str]:
         texts = [write(parameters.sides(ranks, span)) for span in spans]

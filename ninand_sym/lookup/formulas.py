@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from ninand_sym.arrays import Bytes
-from ninand_sym.errors import whole_number
+from ninand_sym.errors import option, whole_number
 from ninand_sym.family import Trees
 from ninand_sym.files.write.columns import Batch, Column, text_array
 from ninand_sym.files.write.table import Table, check_rows
@@ -26,10 +26,11 @@ _BATCH_ROWS = 1 << 17
 def formulas_table(n: int, expand: bool, states: int, levels: int) -> Table:
     """A row for each tree of n causes in rank order, row of its CPT, and level above 0."""
     family = Trees(n)
-    states = whole_number(states, "the number of states", 2, MAX_STATES)
-    levels = whole_number(levels, "the number of levels", 2, MAX_STATES)
+    states = whole_number(states, option("states"), 2, MAX_STATES)
+    levels = whole_number(levels, option("levels"), 2, MAX_STATES)
     check_rows(rows := family.count() * states**family.n * (levels - 1), MAX_ROWS)
-    check_formula_table(_parameters(family.unrank(0, 0), states, levels).structure, expand, levels)
+    structure = _parameters(family.unrank(0, 0), states, levels).structure
+    check_formula_table(structure, expand, levels, f"give fewer {option('states', 'states')}")
     columns = (
         *(column for column in COLUMNS if column.name != "gates"),
         *(Column(name, "integer") for name in family.causes),

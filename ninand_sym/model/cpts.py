@@ -61,7 +61,7 @@ def given_cpt(cpt: Any, causes: Iterable[str] | None = None, states: States | No
     states = {} if states is None else states
     if is_cpd(cpt) or is_tensor(cpt):
         if causes is not None:
-            raise InputError("this table has its own causes, so name them only for an array")
+            raise InputError("this table has its own causes, so leave out causes=")
         listed, table = listed_table(cpt)
         given = checked_states(states, list(listed))
         orders = {name: given.get(name) or evident_order(each) for name, each in listed.items()}
@@ -129,7 +129,8 @@ def _of_tensor(tensor: Any) -> tuple[dict[Any, list[Any]], Array]:
 def _of_array(table: Array, causes: Iterable[str] | None, states: States) -> list[Variable]:
     if table.ndim < 2:
         raise InputError(
-            f"expected a CPT with an axis for each cause and then the effect's, not {brief(table)}"
+            "expected a CPT with an axis for each cause and then the effect's, as "
+            f"Model.distributions gives, not {brief(table)}"
         )
     names = _axis_names(table.ndim - 1, causes)
     effect = "effect" if DEFAULT_EFFECT.name in names else DEFAULT_EFFECT.name

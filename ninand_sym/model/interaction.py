@@ -79,7 +79,7 @@ def _subject(
         raise InputError(f"{option('states')} goes only with a TabularCPD or a tensor")
     if isinstance(cpt, Model):
         if causes is not None:
-            raise InputError("a model has its own causes, so name them only for an array")
+            raise InputError("a model has its own causes, so leave out causes=")
         variables = [cpt.variables[name] for name in cpt.causes]
         return variables, lambda rows: evaluator_of(cpt).in_rows(rows)[0]
     if is_cpd(cpt) or is_tensor(cpt):

@@ -32,7 +32,10 @@ def placed_leak(
             if leak in joint.causes and leak not in tree.labels:
                 return tree, label, entries | {label: _without(leak, joint)}
         if leak not in tree.labels:
-            raise InputError(f"the leak {unknown_cause(leak, tree.causes)}")
+            raise InputError(
+                f"the leak {unknown_cause(leak, tree.causes)}: name one, or give the probability "
+                "of a new one"
+            )
         return tree, leak, entries
     name = leak_name([*tree.labels, *(cause for each in joints.values() for cause in each.causes)])
     if name in entries:

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 
 from ninand_sym import notebook
 from ninand_sym.arrays import Array
-from ninand_sym.errors import InputError, expect, whole_number
+from ninand_sym.errors import expect, whole_number
 from ninand_sym.files.documents import read_json, write_json
-from ninand_sym.files.guard import FilePath, as_path
+from ninand_sym.files.guard import FilePath, as_path, explained
 from ninand_sym.model import distributions, storage
 from ninand_sym.model.evaluation import Evaluator, listed_chances
 from ninand_sym.model.leak import Leak, placed_leak
@@ -260,7 +260,8 @@ class Model:
         >>> Model(Tree.parse("udm(a, b)"), {"a": 0.75, "b": 0.5}).cpt().tolist()
         [[0.0, 0.5], [0.75, 0.375]]
         """
-        self._structure.check_size(MAX_EXACT_TABLE_CAUSES if self.exact else MAX_TABLE_CAUSES)
+        most = MAX_EXACT_TABLE_CAUSES if self.exact else MAX_TABLE_CAUSES
+        self._structure.check_whole_table(most, 2, "probability and predict give single rows")
         return self._evaluator.reaching(self._structure.level(at_least))
 
     def distributions(self, rows: ArrayLike | None = None) -> Array:
@@ -287,7 +288,9 @@ class Model:
             ranks = checked_ranks(rows, self.causes, self._structure.declared)
             return listed_chances(self.effect, self._evaluator.in_rows(ranks)).T
         most = MAX_EXACT_TABLE_CAUSES if self.exact else MAX_TABLE_CAUSES - 1
-        self._structure.check_size(most, len(self.effect.states))
+        self._structure.check_whole_table(
+            most, len(self.effect.states), "give rows= for some of them"
+        )
         return self._evaluator.distributions()
 
     def sample(
@@ -429,10 +432,8 @@ class Model:
         Model(Tree.parse('a'), {'a': 0.5})
         """
         file = as_path(path)
-        try:
+        with explained(f"cannot read the model {file}"):
             return Model.from_dict(read_json(file))
-        except InputError as error:
-            raise InputError(f"cannot read the model {file}: {error}") from None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):

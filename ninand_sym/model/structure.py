@@ -134,15 +134,15 @@ class Structure(NamedTuple):
         declared = given if len(given) == len(self.causes) else {**self.declared, **given}
         return self._replace(effect=effect, declared=declared)
 
-    def check_size(self, most: int, levels: int = 2) -> None:
+    def check_whole_table(self, most: int, levels: int, remedy: str) -> None:
         """Refuse a whole table with more cells than `most` binary causes and 2 levels give."""
         sizes = Counter(self.sizes(self.causes))
         if levels * prod(size**count for size, count in sizes.items()) > 2 << most:
             rows = " * ".join(f"{size}^{count}" for size, count in sorted(sizes.items()))
             raise InputError(
                 f"the whole table of {quote(self.effect.name)} has {rows} rows of {levels} cells, "
-                f"and the limit for it is {most} causes of two states, or {2 << most:,} cells "
-                "(single entries work at any size)"
+                f"and the limit for it is {most} causes of two states, or {2 << most:,} cells: "
+                + remedy
             )
 
 
@@ -171,7 +171,9 @@ def _checked_effect(effect: Variable | str, causes: tuple[str, ...]) -> Variable
     effect = Variable(effect) if isinstance(effect, str) else effect
     expect(effect, Variable, "a Variable as the effect")
     if effect.name in causes and effect.name != DEFAULT_EFFECT.name:
-        raise InputError(f"the cause {quote(effect.name)} has the effect's name")
+        raise InputError(
+            f"the cause {quote(effect.name)} has the effect's name: rename one of them"
+        )
     return effect
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ninand_sym.errors import InputError, brief, expect, in_order, iterable
+from ninand_sym.errors import InputError, brief, did_you_mean, expect, in_order, iterable
 from ninand_sym.trees.causes import MAX_CAUSES, ordered_causes, quote
 
 DEFAULT_STATES = ("false", "true")
@@ -143,7 +143,16 @@ def _distinct(states: Iterable[Any], name: str) -> tuple[Any, ...]:
 
 
 def _unknown_state(state: Any, name: str, states: Sequence[Any]) -> InputError:
-    return InputError(f"{quote(name)} has no state {brief(state)}, only {brief(list(states))}")
+    hint = did_you_mean(state, states)
+    return InputError(
+        f"{quote(name)} has no state {brief(state)}, only {brief(list(states))}{hint}"
+    )
+
+
+def stray_variable(name: object, names: Sequence[Any]) -> InputError:
+    """The error for states that are given for none of these variables."""
+    hint = did_you_mean(name, names)
+    return InputError(f"{brief(name)} is not one of the variables {brief(list(names))}{hint}")
 
 
 def checked_states(states: States, names: Sequence[Any]) -> dict[str, list[Any]]:
@@ -151,7 +160,7 @@ def checked_states(states: States, names: Sequence[Any]) -> dict[str, list[Any]]
     expect(states, Mapping, "states that map a variable to its (inactive, active) names")
     for name in states:
         if name not in names:
-            raise InputError(f"{brief(name)} is not one of the variables {brief(list(names))}")
+            raise stray_variable(name, names)
     return {name: list(Variable(str(name), given).states) for name, given in states.items()}
 
 

@@ -61,6 +61,8 @@ def _blocks(text: str) -> Iterator[re.Match[str]]:
             raise InputError(
                 f"{_line(text, at)}: expected a whole network, variable or probability block, "
                 f"not {brief(text[at : at + 80].splitlines()[0])}"
+                + " (a network is read from BIF, XMLBIF, XDSL or our JSON)"
+                * (not text[:at].strip())
             )
         yield block
         at = block.end()

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ninand_sym.errors import InputError, option
+from ninand_sym.errors import InputError, in_words, option
 from ninand_sym.files.documents import from_json, read_json, to_json
 from ninand_sym.files.formats import NETWORK_FORMATS, Format, chosen_format, endings
 from ninand_sym.files.guard import MAX_BYTES, FilePath, as_path, read_bytes, whole_file
@@ -36,6 +36,10 @@ class _Names(NamedTuple):
 
     pattern: str
     rule: str
+
+    def allows(self, name: str) -> bool:
+        """Whether this is such a name."""
+        return name.isprintable() and bool(re.fullmatch(self.pattern, name))
 
 
 _NO_KEYWORD = (
@@ -202,7 +206,8 @@ def network_text(nodes: Nodes, format: Format, gates: bool | None, noisymax: boo
         return to_json(storage.encode(nodes)).decode()
     for node in nodes.values():
         if gates is False and isinstance(node, Model) and not (noisymax and is_noisy_max(node)):
-            structure_in(node).check_size(MAX_FILE_CAUSES, len(node.effect.states))
+            levels = len(node.effect.states)
+            structure_in(node).check_whole_table(MAX_FILE_CAUSES, levels, "leave out gates=False")
     if format is Format.XDSL:
         return xdsl_text(nodes, gates, noisymax)
     return (bif_text if format is Format.BIF else xmlbif_text)(factors_of(nodes, gates))
@@ -232,15 +237,20 @@ def check_writable(nodes: Nodes, format: Format, noisymax: bool) -> None:
     seen: dict[str, str] = {}
     for name, node in nodes.items():
         if format is Format.BIF and (twin := seen.setdefault(name.lower(), name)) != name:
-            raise InputError(f"BIF cannot hold both {twin} and {name}, which differ only in case")
-        _check(name, "the name {}", _VARIABLES[format], format)
+            raise InputError(
+                f"BIF cannot hold both {twin} and {name}, which differ only in case: rename one, "
+                "or write an .xmlbif file"
+            )
+        _check(name, "the name {}", _VARIABLES, format)
         for state in variable_of(node).states:
-            _check(str(state), "the state {} of " + quote(name), _STATES[format], format)
+            _check(str(state), "the state {} of " + quote(name), _STATES, format)
 
 
-def _check(name: str, what: str, names: _Names, format: Format) -> None:
-    if not (name.isprintable() and re.fullmatch(names.pattern, name)):
+def _check(name: str, what: str, names: dict[Format, _Names], format: Format) -> None:
+    if not names[format].allows(name):
+        others = [endings(other)[0] for other in names if names[other].allows(name)]
+        instead = f", or end the file in {in_words(others, 'or')}" if others else ""
         raise InputError(
             f"{format.upper()} cannot hold {what.replace('{}', quote(name), 1)}: "
-            f"it takes {names.rule}"
+            f"it takes {names[format].rule}. Rename that{instead}"
         )

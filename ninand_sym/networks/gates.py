@@ -92,7 +92,8 @@ def whole_table(node: AnyNode) -> Factor:
         variable = node.variable
         return Factor(variable.name, variable.states, node.parents, node.table, node.note)
     most = MAX_EXACT_TABLE_CAUSES if node.exact else MAX_NODE_CAUSES
-    structure_in(node).check_size(most, len(node.effect.states))
+    remedy = "a whole network with gates=True has only small tables"
+    structure_in(node).check_whole_table(most, len(node.effect.states), remedy)
     table = node.distributions().transpose(*map(node.causes.index, node.variables), -1)
     return Factor(
         node.effect.name, node.effect.states, (*node.variables,), np.asarray(table, float)

@@ -218,9 +218,9 @@ class Network:
         """
         from ninand_sym.networks import compression  # only this method needs Numba
 
-        tolerance = float(checked_probability(tolerance, "the tolerance"))
+        tolerance = float(checked_probability(tolerance, option("tolerance")))
         cases, rng = (
-            whole_number(cases, "the number of cases", 0, compression.MAX_CASES),
+            whole_number(cases, option("cases"), 0, compression.MAX_CASES),
             generator(rng),
         )
         if cases:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from math import prod
+from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ninand_sym.arrays import Floats
-from ninand_sym.errors import InputError, brief, expect, in_order, in_words
+from ninand_sym.errors import InputError, brief, did_you_mean, expect, in_order
 from ninand_sym.model.distributions import slack
 from ninand_sym.model.model import Model, chances_in
 from ninand_sym.model.variables import Variable
@@ -154,6 +154,8 @@ def free_parameters(node: AnyNode) -> int:
 
 def joined(given: Iterable[AnyNode]) -> dict[str, AnyNode]:
     """Check a user's nodes. Each model then lists its causes' states as their own nodes do."""
+    if isinstance(given, (str, PathLike)):
+        raise InputError(f"to read a network from a file, use Network.read({str(given)!r})")
     nodes: dict[str, AnyNode] = {}
     for node in in_order(given.values() if isinstance(given, Mapping) else given, "nodes"):
         if not isinstance(node, (Node, Model)):
@@ -224,6 +226,4 @@ def _texts(states: Iterable[Any]) -> list[str]:
 
 def unknown_variable(name: object, known: Iterable[str]) -> InputError:
     """The error for a name that a network does not have."""
-    near = get_close_matches(str(name), list(known))
-    advice = f" (did you mean {in_words(list(map(brief, near)), 'or')}?)" if near else ""
-    return InputError(f"the network has no variable {brief(name)}{advice}")
+    return InputError(f"the network has no variable {brief(name)}{did_you_mean(name, known)}")

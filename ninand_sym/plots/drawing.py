@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ninand_sym.errors import InputError, brief, whole_number
+from ninand_sym.errors import InputError, brief, one_of, option, whole_number
 from ninand_sym.model.model import Model
 from ninand_sym.networks.network import Network
 from ninand_sym.pci.function import Pci
@@ -38,18 +38,22 @@ def draw(subject: object, *, pci: Literal["matrix", "graph"] | None = None) -> P
     """
     if isinstance(subject, Network):
         if pci is not None:
-            raise InputError("a network has no pci: draw that of one of its models")
+            raise InputError(
+                f"a network has no pci: drop {option('pci')}, or draw one of its models"
+            )
         whole_number(len(subject.nodes), "in a picture, the number of nodes", 1, MAX_DRAWN_NODES)
         return network_picture(subject)
     if not isinstance(subject, (Tree, Model, Pci)):
-        raise InputError(f"expected a Tree, a Model, a Pci or a Network, not {brief(subject)}")
-    if pci not in (None, "matrix", "graph"):
-        raise InputError(f"a pci is drawn as a matrix or a graph, not {brief(pci)}")
+        hint = " (Tree.parse reads a tree from text)" * isinstance(subject, str)
+        raise InputError(
+            f"expected a Tree, a Model, a Pci or a Network, not {brief(subject)}{hint}"
+        )
+    style = None if pci is None else one_of(pci, option("pci"), ("matrix", "graph"))
     drawn = subject.tree if isinstance(subject, Model) else subject
     whole_number(len(drawn.causes), "in a picture, the number of causes", 1, MAX_DRAWN)
     if isinstance(drawn, Tree) and pci is None:
         return tree_picture(drawn, subject if isinstance(subject, Model) else None)
-    picture = graph_picture if pci == "graph" else matrix_picture
+    picture = graph_picture if style == "graph" else matrix_picture
     if isinstance(drawn, Pci):
         return picture(drawn, drawn.causes)
     return picture(Pci.of(drawn), drawn.labels)  # in this order each gate is a block

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ninand_sym.acquire.answers import Active, spell, spell_some
-from ninand_sym.errors import InputError, brief, expect, whole_number
+from ninand_sym.errors import InputError, expect, one_of, option, whole_number
 from ninand_sym.family import Trees
 from ninand_sym.files.documents import check_format, from_json, to_json
 from ninand_sym.files.guard import FilePath, KeptFile, as_path, explained, whole_file
@@ -158,10 +158,8 @@ class Experiment:
     """
 
     def __init__(self, method: str = "pci", n: int = 4, *, rng: Rng = None) -> None:
-        self.method = str(method).lower()
-        if self.method not in METHODS:
-            raise InputError(f"the method must be one of {', '.join(METHODS)}, not {brief(method)}")
-        self.causes = CAUSES[: whole_number(n, "the number of causes", 3, len(CAUSES))]
+        self.method = one_of(method, option("method"), METHODS)
+        self.causes = CAUSES[: whole_number(n, option("n"), 3, len(CAUSES))]
         self.questions: tuple[Active, ...] = tuple(sets_asked(self.method, self.causes))
         self.seed = seed_of(rng)
         self.model = true_model(Trees(self.causes), PROBABILITIES, np.random.default_rng(self.seed))
@@ -375,7 +373,9 @@ def _from_log(log: Any) -> Experiment:
     check_format(log, FORMAT, VERSION)
     model = Model.from_dict(log["model"])
     experiment = Experiment(
-        log["method"], len(model.causes), rng=whole_number(log["seed"], "the seed", 0)
+        one_of(log["method"], "its method", METHODS),
+        whole_number(len(model.causes), "its number of causes", 3, len(CAUSES)),
+        rng=whole_number(log["seed"], "the seed", 0),
     )
     if model.tree.causes != experiment.causes:
         raise InputError(f"its causes are not {spell(experiment.causes)}")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ninand_sym import jobs
 from ninand_sym.acquire.elimination import MAX_BY_TRIPLES
-from ninand_sym.errors import InputError, brief, in_order, iterable, whole_number
+from ninand_sym.errors import InputError, brief, in_order, iterable, one_of, option, whole_number
 from ninand_sym.files.guard import FilePath, as_path
 from ninand_sym.files.read.cells import MAX_COUNT
 from ninand_sym.jobs.checkpoints import Checkpoint
@@ -73,17 +73,15 @@ def simulate(
     >>> [(r.method, r.questions) for r in simulate(4, models=10).results]
     [('dn', 15), ('se', 8), ('pci', 10), ('likelihood', 10)]
     """
-    sizes = sorted(
-        {whole_number(size, "the number of causes", 3, MAX_BY_TRIPLES) for size in _listed(n)}
-    )
-    models = whole_number(models, "the number of models", 2, MAX_MODELS)
+    sizes = sorted({whole_number(size, option("n"), 3, MAX_BY_TRIPLES) for size in _listed(n)})
+    models = whole_number(models, option("models"), 2, MAX_MODELS)
     chosen = _methods(methods)
     settings = Setup(
         chosen,
-        whole_number(trials, "the number of trials", 1, MAX_COUNT),
+        whole_number(trials, option("trials"), 1, MAX_COUNT),
         _range(probabilities),
         whole_number(
-            questions, "the number of questions", sizes[-1] if "interview" in chosen else 1, 1000
+            questions, option("questions"), sizes[-1] if "interview" in chosen else 1, 1000
         ),
         seed_of(rng),
     )
@@ -135,16 +133,16 @@ def _listed(value: object) -> list[object]:
 
 
 def _methods(given: str | Iterable[str]) -> tuple[str, ...]:
-    names = [str(name).lower() for name in _listed(given)]
-    for name in names:
-        if name not in METHODS:
-            raise InputError(f"a method must be one of {', '.join(METHODS)}, not {brief(name)}")
+    names = [one_of(name, option("methods"), METHODS) for name in _listed(given)]
     return tuple(name for name in METHODS if name in names)
 
 
 def _range(given: object) -> tuple[float, float]:
     pair = in_order(given, "the range's ends")
-    ends = [float(checked_probability(end, "an end of the range")) for end in pair]
-    if len(ends) != 2 or ends[0] > ends[1]:
-        raise InputError(f"the probabilities' range must be (low, high), not {brief(given)}")
-    return ends[0], ends[1]
+    if len(pair) != 2:
+        raise InputError(f"probabilities= must be (low, high), not {brief(given)}")
+    names = [option(end, f"the {end} end of probabilities=") for end in ("low", "high")]
+    low, high = map(float, map(checked_probability, pair, names))
+    if low > high:
+        raise InputError(f"{names[0]} is {low:g}, which is above {names[1]}, {high:g}")
+    return low, high

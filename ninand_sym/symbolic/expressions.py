@@ -106,7 +106,7 @@ def _check_depth(tree: Tree, active: Collection[str]) -> None:
         if depth > MAX_DEPTH:
             raise InputError(
                 f"the formula is {depth:,} gates deep, and the limit for a SymPy expression is "
-                f"{MAX_DEPTH} (its text and its numbers work at any depth)"
+                f"{MAX_DEPTH}: form='text' works at any depth, as numbers do"
             )
 
 

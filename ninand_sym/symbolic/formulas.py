@@ -116,7 +116,7 @@ def formulas(
     """
     parameters = parameters_of(tree, leak, values, effect, variables)
     structure, span = parameters.structure, parameters.span(at_least, level)
-    check_formula_table(structure, expand)
+    check_formula_table(structure, expand, 2, "formula gives one entry")
     rows = list(product(*(structure.variable(name).ranks for name in structure.causes)))
     sides = (parameters.sides(dict(zip(structure.causes, row, strict=True)), span) for row in rows)
     keys = structure.spelled(structure.causes, rows)
@@ -182,9 +182,10 @@ def entry_slopes(parameters: Parameters, leaves: Leaves, form: Form) -> dict[str
     return {name: latex_formula(text) if form == "latex" else text for name, text in texts.items()}
 
 
-def check_formula_table(structure: Structure, expand: bool, levels: int = 2) -> None:
+def check_formula_table(structure: Structure, expand: bool, levels: int, remedy: str) -> None:
     """Refuse a whole table of formulas that is too big."""
-    structure.check_size(MAX_EXPANDED_CAUSES if expand else MAX_FACTORED_CAUSES, levels)
+    most = MAX_EXPANDED_CAUSES if expand else MAX_FACTORED_CAUSES
+    structure.check_whole_table(most, levels, remedy)
 
 
 def _entries(parameters: Parameters, rows: Iterable[Sides], expand: bool, form: Form) -> list[Any]:
@@ -198,5 +199,5 @@ def _entries(parameters: Parameters, rows: Iterable[Sides], expand: bool, form: 
 
 def _checked(form: Form) -> Form:
     if form not in ("sympy", "text", "latex"):
-        raise InputError(f'the form must be "sympy", "text" or "latex", not {brief(form)}')
+        raise InputError(f'form= must be "sympy", "text" or "latex", not {brief(form)}')
     return form

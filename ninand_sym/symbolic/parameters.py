@@ -73,10 +73,12 @@ def parameters_of(
     expect(given, Mapping, "a mapping from some causes to their numbers or symbols")
     if isinstance(subject, Model):
         if leak is not None or effect is not None or variables:
-            raise InputError("a model has its own leak and variables: give them only with a tree")
+            raise InputError(
+                "a model has its own leak and variables: drop leak=, effect= and variables="
+            )
         structure = structure_in(subject)
     else:
-        expect(subject, Tree, "a Tree or a Model")
+        expect(subject, Tree, "a Tree or a Model (Tree.parse reads a tree from text)")
         tree, leak, given = placed_leak(subject, leak, given)
         groups = {label: each.causes for label, each in given.items() if isinstance(each, Joint)}
         structure = structure_of(tree, leak, effect, variables, groups)

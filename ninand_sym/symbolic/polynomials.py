@@ -11,7 +11,7 @@ from functools import reduce
 from math import prod
 from typing import Any, TypeAlias, TypeVar
 
-from ninand_sym.errors import InputError, brief
+from ninand_sym.errors import InputError, brief, option
 from ninand_sym.model.rules import Algebra, evaluate
 from ninand_sym.symbolic.parameters import Leaves, Parameters, Sides, is_symbol
 from ninand_sym.trees.patterns import Gate
@@ -70,7 +70,7 @@ class Polynomials(Algebra[Terms]):
         if 2 ** len(values) > MAX_TERMS:
             sizes = {label: (len(each) - (0 in each), 0 in each) for label, each in values.items()}
             if (count := sum(evaluate(self._tree, sizes, _size) or ())) > MAX_TERMS:
-                limit = f"the limit is {MAX_TERMS:,}"
+                limit = f"the limit is {MAX_TERMS:,}: drop {option('expand', 'expand=True')}"
                 raise InputError(f"expanded, the formula has {brief(count)} terms, and {limit}")
         return evaluate(self._tree, values, self.success) or {}
 

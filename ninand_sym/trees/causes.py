@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from ninand_sym.errors import InputError, brief, expect, iterable
+from ninand_sym.errors import InputError, brief, did_you_mean, expect, iterable
 
 MAX_CAUSES = 10_000
 TOO_MANY_CAUSES = f"there are more than {MAX_CAUSES:,} causes, which is the limit"
@@ -61,4 +61,5 @@ def ordered_causes(names: Iterable[str]) -> tuple[str, ...]:
 
 def unknown_cause(name: object, causes: tuple[str, ...]) -> InputError:
     """The error for a name that is not among `causes`."""
-    return InputError(f"{brief(name)} is not one of the causes {brief(list(causes))}")
+    hint = did_you_mean(name, causes)
+    return InputError(f"{brief(name)} is not one of the causes {brief(list(causes))}{hint}")

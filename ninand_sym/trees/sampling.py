@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import comb
 from typing import TYPE_CHECKING, TypeAlias
 
-from ninand_sym.errors import InputError, brief
+from ninand_sym.errors import InputError, brief, in_command, option
 from ninand_sym.trees.canonical import grow
 from ninand_sym.trees.counts import both_types, tree_counts
 from ninand_sym.trees.labelling import take_rest
@@ -26,9 +26,8 @@ def generator(rng: Rng) -> np.random.Generator:
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError):
-        raise InputError(
-            f"expected a seed of 0 or more or a NumPy Generator, not {brief(rng)}"
-        ) from None
+        kinds = "a seed of 0 or more" + " or a NumPy Generator" * (not in_command.get())
+        raise InputError(f"{option('seed', 'rng=')} must be {kinds}, not {brief(rng)}") from None
 
 
 def random_below(limit: int, rng: np.random.Generator) -> int:

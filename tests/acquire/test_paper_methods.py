@@ -161,7 +161,7 @@ def test_it_says_when_none_or_several_remain():
 @pytest.mark.parametrize("method", PAPER_METHODS)
 def test_what_the_papers_methods_refuse(method):
     answers = {("a",): 0.6, ("b",): 0.5, ("a", "b"): 0.8}
-    with pytest.raises(ns.InputError, match=r"no cause active .* use likelihood"):
+    with pytest.raises(ns.InputError, match=r"no cause active .* use method='likelihood'"):
         ns.identify({**answers, (): 0.1}, method)
     with pytest.raises(ns.InputError, match=r"lacks \{a\}"):
         ns.identify({**answers, ("a",): None}, method)
@@ -184,9 +184,9 @@ def test_limits(n, size, method, most):
         ({"method": "se-bounded", "bounds": [2, 1]}, "2 bounds"),
         ({"method": "se-bounded", "bounds": []}, "a list of bounds"),
         ({"method": "se-threshold", "threshold": -1}, "from 0 to 1"),
-        ({"threshold": 0.1}, "only with the method se-threshold"),
-        ({"bounds": [1]}, "only with the method se-bounded"),
-        ({"method": "best"}, "one of likelihood, pci"),
+        ({"threshold": 0.1}, "only with method='se-threshold'"),
+        ({"bounds": [1]}, "only with method='se-bounded'"),
+        ({"method": "best"}, "must be likelihood, pci"),
     ],
 )
 def test_bad_options(options, message):

@@ -56,7 +56,7 @@ def test_replacing_keeps_links_and_permissions(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("name", "message"), [("no/a.txt", "No such"), (".", "not a regular")])
+@pytest.mark.parametrize(("name", "message"), [("no/a.txt", "the folder"), (".", "not a regular")])
 def test_a_bad_path_is_refused_before_the_work(tmp_path, name, message):
     with pytest.raises(ns.InputError, match=message):
         write(tmp_path / name, pytest.fail, force=True)

@@ -111,7 +111,7 @@ def test_an_unreachable_scheduler_is_bad_input(tmp_path):
         (["verify", "--scheduler", "nonsense://127.0.0.1:1"], "cannot reach"),
         (["verify", "--scheduler", "tcp://127.0.0.1:port"], "cannot reach"),
         (["verify", "--scheduler", "127.0.0.1:1", "--workers", 2], "its own workers"),
-        (["table", "counts", 3, "--scheduler", "127.0.0.1:1"], "only the trees table"),
+        (["table", "counts", 3, "--scheduler", "127.0.0.1:1"], "only for the trees table"),
     ],
 )
 def test_bad_options(ninand, arguments, message):

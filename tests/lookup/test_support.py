@@ -28,5 +28,5 @@ def test_the_recurrence_keeps_its_digits_past_the_largest_float():
 def test_bad_input():
     with pytest.raises(ns.InputError, match="at most 1000"):
         ns.lookup_table("support", 1001)
-    with pytest.raises(ns.InputError, match="only the support table"):
+    with pytest.raises(ns.InputError, match="only for the support table"):
         ns.lookup_table("trees", 3, prior="ns")

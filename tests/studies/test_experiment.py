@@ -146,7 +146,7 @@ def test_a_log_of_version_1_opens(tmp_path):
         ("--summarise open.json", "open.json: the experiment is not finished"),
         ("--summarise", "needs some logs"),
         ("a.json b.json", "give --summarise"),
-        ("--method likelihood", "must be one of"),
+        ("--method likelihood", "must be dn, se"),
         ("--n 8", "at most 7"),
         ("missing/a.json", "cannot write"),
     ],

@@ -107,10 +107,10 @@ def test_the_command_writes_json_and_a_plot(ninand):
     [
         ("--n 15", "at most 14"),
         ("--n 7-4", "takes sizes"),
-        ("--methods pcii", "must be one of"),
+        ("--methods pcii", "must be dn, se"),
         ("-K 0", "at least 1"),
         ("-W 1", "at least 2"),
-        ("--low 0.9 --high 0.1", "(low, high)"),
+        ("--low 0.9 --high 0.1", "above --high"),
         ("--high 85", "from 0 to 1"),
         ("--seed -1", "a seed of 0 or more"),
         ("--plot p.gif", "does not end in"),

@@ -188,7 +188,7 @@ def test_whole_tables_have_limits():
     assert len(ns.formulas(ns.Trees(14).sample(rng=0), form="text")) == 2**14
     with pytest.raises(ns.InputError, match="limit for it is 16"):
         ns.formulas(ns.Trees(40).sample(rng=0))
-    with pytest.raises(ns.InputError, match="the form must be"):
+    with pytest.raises(ns.InputError, match="form= must be"):
         ns.formula(ns.Tree.parse("a"), form="html")
 
 

@@ -16,7 +16,7 @@ from ninand_sym.acquire.layouts import check_reads_back
 from ninand_sym.acquire.outcomes import middles
 from ninand_sym.acquire.report import percent
 from ninand_sym.cli.dialogues.prompts import answers_in, ask, range_of, say
-from ninand_sym.cli.options import listed
+from ninand_sym.cli.options import listed, refuse
 from ninand_sym.errors import InputError, in_words
 from ninand_sym.files.formats import Format, chosen_format
 from ninand_sym.files.guard import claim
@@ -38,6 +38,7 @@ class Subject(NamedTuple):
     states: dict[str, list[str]]
     trials: int | None
     seed: int
+    sheet: str | None
 
 
 def transcript_of(
@@ -51,7 +52,8 @@ def transcript_of(
     if file.exists():
         return _resumed(file, subject, check)
     chosen_format(file, None, [Format.CSV])
-    effect, causes, states, trials, seed = subject
+    effect, causes, states, trials, seed, sheet = subject
+    refuse(f"is for resuming from a workbook, and {file} does not exist", sheet=sheet)
     trials = DEFAULT_TRIALS if trials is None else trials
 
     def about(name: str | None, names: list[str], states: Any = None) -> ns.Interview:
@@ -69,14 +71,17 @@ def transcript_of(
         prompt = "What are its causes? Put commas between them: "
         names = causes or ask(prompt, lambda text: list(about(name, listed([text])).causes))
     except EOFError:
-        raise InputError("the input ended before the effect and its causes were named") from None
+        raise InputError(
+            "the input ended before the effect and its causes were named: "
+            "give --effect and --causes"
+        ) from None
     check(interview := about(name, names, states))
     return ns.Transcript.start(file, name, interview)
 
 
 def _resumed(file: Path, subject: Subject, check: Callable[[ns.Interview], None]) -> ns.Transcript:
-    effect, causes, states, trials, seed = subject
-    transcript = ns.Transcript.resume(file, rng=seed)
+    effect, causes, states, trials, seed, sheet = subject
+    transcript = ns.Transcript.resume(file, sheet=sheet, rng=seed)
     interview = transcript.interview
     about = f"{transcript.effect}, from {in_words(interview.causes)}"
     other_causes = causes is not None and set(causes) != set(interview.causes)
@@ -87,7 +92,9 @@ def _resumed(file: Path, subject: Subject, check: Callable[[ns.Interview], None]
     variables = {each.name: each for each in (interview.effect, *interview.variables)}
     for name, given in states.items():
         if name not in variables:
-            raise InputError(f"{file} holds an interview about {about}, with no {name}")
+            raise InputError(
+                f"{file} holds an interview about {about}, with no {name}: drop --states"
+            )
         own = list(map(str, variables[name].order))
         if given != own and (len(given) != 2 or variables[name] != ns.Variable(name)):
             raise InputError(f"in {file}, {name} has the states {in_words(own)}: drop --states")

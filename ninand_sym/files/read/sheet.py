@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import DTypeLike
 
 from ninand_sym.arrays import Array, Flags, Floats, Indices, Integers
-from ninand_sym.errors import InputError, brief
+from ninand_sym.errors import InputError, brief, did_you_mean
 from ninand_sym.files.read import cells
 from ninand_sym.files.read.grid import text_bytes, to_arrow, to_numpy
 from ninand_sym.files.read.headers import folded
@@ -239,7 +239,7 @@ class Sheet:
         ]
         if len(found) > 1:
             names = " or ".join(brief(column.name) for column in found)
-            raise self.error(f"{brief(name)} could be the column {names}")
+            raise self.error(f"{brief(name)} could be the column {names}: type it exactly")
         return found[0] if found else None
 
     def __contains__(self, name: str) -> bool:
@@ -247,7 +247,10 @@ class Sheet:
 
     def __getitem__(self, name: str) -> SheetColumn:
         if (column := self.get(name)) is None:
-            raise self.error(f"there is no column {brief(name)}, only {names_of(self.columns)}")
+            hint = did_you_mean(name, self.names)
+            raise self.error(
+                f"there is no column {brief(name)}, only {names_of(self.columns)}{hint}"
+            )
         return column
 
     def error(self, reason: str, row: int | None = None) -> InputError:

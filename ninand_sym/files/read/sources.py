@@ -76,7 +76,9 @@ def _grid(path: Any, source: str, known: Set[str], sheet: str | None) -> Grid:
 
         return workbook_grid(data, source, known, sheet)
     if sheet is not None:
-        raise InputError(f"{source} is not an xlsx workbook, so it has no sheets to choose from")
+        raise InputError(
+            f"{source} is not an xlsx workbook, so it has no sheets: drop {option('sheet')}"
+        )
     if is_frame(path) or data.startswith(b"PAR1\x15"):
         from ninand_sym.files.read.frames import frame_grid, parquet_grid
 

@@ -83,7 +83,7 @@ def _named(sheet: Sheet, names: list[str], header: str, grid: Grid) -> Sheet:
         name = names[place] if place < len(names) else ""
         column = replace(unnamed, name=name, categories=grid.categories.get(name, ()))
         if column.name in columns:
-            raise InputError(f"{header}: two columns are named {brief(column.name)}")
+            raise InputError(f"{header}: two columns are named {brief(column.name)}: rename one")
         if not UNNAMED.fullmatch(column.name):
             columns[column.name] = column
         elif column.all(lambda text: not text):

@@ -154,7 +154,8 @@ class Table:
             raise InputError(f"the format {chosen} needs a file to write to: use {how}")
         if chosen in (Format.LATEX, Format.TABULAR) and self.rows > MAX_LATEX_ROWS:
             raise InputError(
-                f"the table has {self.rows:,} rows, and the limit for LaTeX is {MAX_LATEX_ROWS:,}"
+                f"the table has {self.rows:,} rows, and the limit for LaTeX is {MAX_LATEX_ROWS:,}: "
+                "choose another format, such as CSV"
             )
         return layouts.LAYOUTS[chosen](self.columns, self.batches())
 

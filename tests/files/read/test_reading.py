@@ -198,7 +198,7 @@ def test_choosing_a_sheet(read):
     assert read(book, sheet="T")["a"].counts().tolist() == [2]
     with pytest.raises(InputError, match="no sheet 'u', only 'Sheet', 's', 't'"):
         read(book, sheet="u")
-    with pytest.raises(InputError, match="no sheets to choose from"):
+    with pytest.raises(InputError, match="no sheets: drop sheet="):
         read(CLEAN, sheet="s")
 
 
