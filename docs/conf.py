@@ -57,7 +57,15 @@ def skip_fields(app, what, name, member, skip, options):
     return str(member.__doc__).startswith("Alias for field") or None
 
 
+def hide_constructor(app, what, name, member, options, signature, returns):
+    """A class that documents no Parameters is a result, which users never build."""
+    if what == "class" and "Parameters" not in member.__doc__:
+        return "", None
+    return None
+
+
 def setup(app):
+    app.connect("autodoc-process-signature", hide_constructor, priority=0)
     app.connect("autodoc-skip-member", skip_fields)
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
     app.add_lexer("csv", TextLexer)
