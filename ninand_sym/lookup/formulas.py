@@ -8,7 +8,7 @@ import pyarrow as pa
 from ninand_sym.arrays import Bytes
 from ninand_sym.errors import option, whole_number
 from ninand_sym.family import Trees
-from ninand_sym.files.write.columns import Batch, Column, text_array
+from ninand_sym.files.write.columns import Batch, Column, arrow_array, text_array
 from ninand_sym.files.write.table import Table, check_rows
 from ninand_sym.lookup.trees import COLUMNS, MAX_ROWS, tree_batch
 from ninand_sym.model.variables import MAX_STATES, Variable
@@ -72,10 +72,10 @@ def _batches(family: Trees, expand: bool, states: int, levels: int) -> Iterator[
             yield [
                 np.full(len(labellings), rank),
                 labellings,
-                trees.take(labellings),
+                trees.take(arrow_array(labellings, "integer")),
                 codes[labellings],
                 *np.tile(shown, len(labels)),
-                _relabelled(texts, labels).take(order.ravel()),
+                _relabelled(texts, labels).take(arrow_array(order.ravel(), "integer")),
             ]
 
 

@@ -68,10 +68,27 @@ def arrow_batch(columns: Sequence[Column], batch: Batch) -> pa.RecordBatch:
     """A batch as PyArrow holds it."""
     import pyarrow as pa
 
-    schema = arrow_schema(columns)
-    return pa.record_batch(
-        list(map(pa.array, storable(columns, batch), schema.types)), schema=schema
-    )
+    arrays = list(map(arrow_array, storable(columns, batch), (each.kind for each in columns)))
+    return pa.record_batch(arrays, schema=arrow_schema(columns))
+
+
+def arrow_array(values: Any, kind: Kind) -> pa.Array:
+    """A column's values. `pa.array` would import pandas, which outlasts writing most tables."""
+    import numpy as np
+    import pyarrow as pa
+
+    if isinstance(values, pa.Array):
+        return values
+    name, present = _ARROW_TYPES[kind], None
+    if getattr(values, "dtype", object) == np.dtype(object) and None in values:
+        present = pa.py_buffer(np.packbits([x is not None for x in values], bitorder="little"))
+        values = ["0" if x is None else x for x in values]  # text that is a number too
+    if name == "string":
+        texts = list(map(str.encode, values))
+        data = text_array(list(map(len, texts)), b"".join(texts)).buffers()[1:]
+    else:
+        data = [pa.py_buffer(np.ascontiguousarray(values, name))]
+    return pa.Array.from_buffers(pa.type_for_alias(name), len(values), [present, *data])
 
 
 def text_array(lengths: Any, data: Any) -> pa.Array:
