@@ -2,8 +2,10 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from heapq import heappop, heappush
 from math import log, prod
 from operator import attrgetter, itemgetter
 from pathlib import Path
@@ -37,6 +39,8 @@ _GATE_ROOM = 1 << 7  # cells of neighbouring gates in one table: each variable s
 _SMALL_TREE = 1 << 17  # cells, up to which building a junction tree costs more than running it
 _LARGE_TREE = 1 << 23  # cells, from which it is worth building another that may be smaller
 _HOPELESS_TREE = 1 << 100  # from which another would only make the refusal slow
+_MANY_VARIABLES = 500  # from which pyAgrum may take seconds to find that a tree is hopeless
+_HOPELESS_CLIQUE = 40  # variables, whose table would take 8 TiB
 _LARGE_CLIQUE = 1 << 14  # cells, from which its targets are worth summing out together
 _CELL_BYTES = 8
 _MEMORY_SHARE = 0.5  # the rest is for the messages, and for other programs
@@ -100,6 +104,12 @@ class _Problem:
         return sum(log(table[table > 0].min(initial=1)) for table in tables) < log(
             sys.float_info.min
         )
+
+    def families(self) -> Iterator[set[str]]:
+        """The variables of each table, but for those that have only one possible state."""
+        fixed = {name for name, weights in self.findings.items() if np.count_nonzero(weights) < 2}
+        fixed.update(name for name, factor in self.factors.items() if len(factor.states) < 2)
+        return ({name, *factor.parents} - fixed for name, factor in self.factors.items())
 
     def _add(self, factors: Iterable[Factor]) -> None:
         for factor in factors:
@@ -170,7 +180,9 @@ class _JunctionTree:
         sizes = [len(factor.states) for factor in problem.factors.values()]
         self.cells: int = prod(sizes)
         self._groups: list[set[int]] = []
-        if self.cells > _SMALL_TREE:
+        if len(sizes) > _MANY_VARIABLES and _needs_clique(problem.families(), _HOPELESS_CLIQUE):
+            self.cells = 1 << _HOPELESS_CLIQUE  # or more, which pyAgrum would be slow to count
+        elif self.cells > _SMALL_TREE:
             tree = self._engine.joinTree()
             cliques = [(prod(map(sizes.__getitem__, x)), x) for x in map(tree.clique, tree.nodes())]
             self.cells = sum(cells for cells, _ in cliques)
@@ -212,6 +224,33 @@ class _JunctionTree:
         return found, self._log_scale + log(chance)
 
 
+def _needs_clique(families: Iterable[set[str]], size: int) -> bool:
+    """Whether every junction tree surely has a clique of this size, by the minor-min-width bound.
+
+    Some clique is as large as the smallest neighbourhood, and merging two neighbours never makes
+    the best tree wider.
+    """
+    near: dict[str, set[str]] = defaultdict(set)  # each variable is its own neighbour too
+    for family in families:
+        for name in family:
+            near[name] |= family
+    queue = sorted((len(others), name) for name, others in near.items())
+    while queue:
+        count, name = heappop(queue)
+        if count != len(near.get(name, ())):  # it has changed since it joined the queue
+            continue
+        if count >= size:
+            return True
+        if others := near.pop(name) - {name}:
+            _, heir = min((len(near[other] & others), other) for other in others)
+            near[heir] |= others
+            for other in others:
+                near[other].remove(name)
+                near[other].add(heir)
+                heappush(queue, (len(near[other]), other))
+    return False
+
+
 def _groups(cliques: list[tuple[int, set[int]]], wanted: set[int]) -> list[set[int]]:
     """Targets to sum out of a large clique together. pyAgrum would multiply it out for each."""
     groups, left = [], set(wanted)
@@ -230,6 +269,7 @@ def marginals(nodes: Nodes, evidence: Evidence, targets: Sequence[str]) -> Margi
         raise TooLargeError(
             f"the junction tree would take {_gibibytes(needed)}, and there is room for "
             f"{_gibibytes(int(room))}: ask for fewer variables with {option('target', 'targets=')}"
+            ", or observe fewer effects"
         )
     return _marginals(tree, nodes, evidence, targets)
 
@@ -307,4 +347,6 @@ def _memory() -> int:
 
 
 def _gibibytes(size: int) -> str:
-    return f"{size / 2**30:,.1f} GiB" if size < 1 << 60 else f"over 2^{size.bit_length() - 31} GiB"
+    if size < _CELL_BYTES << _HOPELESS_CLIQUE:
+        return f"{size / 2**30:,.1f} GiB"
+    return f"over 2^{size.bit_length() - 31} GiB"

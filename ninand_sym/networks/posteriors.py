@@ -119,7 +119,9 @@ def posteriors_of(
     header += [f"{name}={state}" for name in names for state in variables[name].states]
     if len(set(header)) < len(header):
         twice = next(name for name in header if header.count(name) > 1)
-        raise table.error(f"the result would have two columns {brief(twice)}")
+        raise table.error(
+            f"the result would have two columns {brief(twice)}: rename the one in the cases"
+        )
     observed = _observed(table, variables, carried, common, None if targets is None else names)
     keys = list(zip(*observed.values(), strict=True))
     # Cases that observe the same variables follow each other, so that they share a junction tree.
@@ -191,7 +193,7 @@ def _observed(
                 )
         elif column in named:
             if named[column] in common:
-                raise column.error(f"it is in {option('evidence')} too")
+                raise column.error(f"it is in {option('evidence')} too: give it in one place")
             texts, codes = column.coded()
             places = list(_places(column, texts, variables[named[column]]))
             observed[named[column]] = np.take(places, codes).tolist()

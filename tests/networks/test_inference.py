@@ -1,8 +1,10 @@
 import math
 import pickle
 import sys
+from functools import cache
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pyagrum as gum
@@ -106,7 +108,7 @@ def test_evidence_that_passes_a_gate_cuts_its_loops(gate, passing, monkeypatch):
     network = dense(gate)
     found = network.posterior({f"e{number}": passing for number in range(45)})
     assert found["c1"]["true"] == pytest.approx(1 / (1 + 2**9))
-    with pytest.raises(ns.InputError, match=r"junction tree would take [\d,.]+ GiB.*targets="):
+    with pytest.raises(ns.InputError, match=r"junction tree would take .*\d GiB.*targets="):
         network.posterior()
     assert network.posterior({}, ["e0"])["e0"][passing] == pytest.approx(0.5 * 0.75**8)
 
@@ -282,3 +284,40 @@ def test_evidence_too_rare_for_a_float_is_not_called_impossible():
     network = ns.Network([*(ns.Node(name, [0.1, 0.9]) for name in names), model])
     with pytest.raises(ns.InputError, match="too small to compute"):
         network.posterior({"e": "true"}, ["c1"])
+
+
+@given(st.lists(st.sets(st.sampled_from("abcdefg"), min_size=1, max_size=4), max_size=12))
+@settings(max_examples=40)
+def test_the_bound_on_a_clique_is_never_too_high(families):
+    @cache
+    def best(left):
+        """The largest clique, when these are eliminated in the best order after all the others."""
+        if not left:
+            return 0
+
+        def clique(name):
+            part = nx.node_connected_component(graph.subgraph(graph.nodes - left | {name}), name)
+            return 1 + len(nx.node_boundary(graph, part))
+
+        return min(max(clique(name), best(left - {name})) for name in left)
+
+    graph = nx.compose_all([nx.Graph(), *map(nx.complete_graph, map(sorted, families))])
+    assert not inference._needs_clique(families, best(frozenset(graph)) + 1)
+    assert all(inference._needs_clique(families, len(family)) for family in families)
+
+
+def test_a_hopeless_network_is_refused_with_no_junction_tree(monkeypatch):
+    monkeypatch.delattr(gum.LazyPropagation, "joinTree")
+    rng, names = np.random.default_rng(0), ns.Trees(400).causes
+    roots = [ns.Node(name, [0.5, 0.5]) for name in names]
+    trees = [ns.Tree("rif", rng.choice(names, 10, replace=False).tolist()) for _ in range(200)]
+    effects = [
+        ns.Model(tree, dict.fromkeys(tree.causes, 0.5), effect=f"e{number}")
+        for number, tree in enumerate(trees)
+    ]
+    network = ns.Network([*roots, *effects])
+    with pytest.raises(ns.InputError, match=r"would take over 2\^13 GiB"):
+        network.posterior({each.effect.name: "true" for each in effects})
+    monkeypatch.undo()
+    seen = dict.fromkeys(names, "true") | {"e0": "true"}
+    assert network.posterior(seen)["e1"]["false"] == pytest.approx(0.5**10)
