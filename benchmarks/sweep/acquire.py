@@ -81,7 +81,7 @@ _REPORT = "__str__() table() to_dict() worst_rows()"
 JOBS = [
     Job("`questionnaire`", causes(3, 30, 100), lambda n: tree(n).causes, ns.questionnaire),
     Job("`read_answers`", CASES, cases_file, _read),
-    Job("`identify`, noisy answers", causes(4, 10, 30), noisy, then(_identified, "model")),
+    Job("`identify`, noisy answers", causes(4, 20, 30), noisy, then(_identified, "model")),
     Job("`identify`, with confidence", causes(4, 10, 30), noisy, then(_identified, "confidence")),
     Job("`identify`, with its whole report", causes(4, 10, 30), noisy, then(_identified, _REPORT)),
     Job("`identify` by PCI", causes(4, 30, 100), noisy, partial(ns.identify, method="pci")),

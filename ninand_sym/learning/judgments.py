@@ -1,6 +1,8 @@
 """What a contingency says in both directions at once, and the table with a row for each."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from ninand_sym.errors import InputError, brief
@@ -18,6 +20,8 @@ COLUMNS = (
     *(Column(name, "integer") for name in COUNTS),
     *(Column(name, "float") for name in ("delta_p", "power", *_JUDGED)),
 )
+
+Pair = tuple[Contingency, Contingency | None]  # a table, and its counts with any second cause
 
 
 class Judgment(NamedTuple):
@@ -95,6 +99,10 @@ class Judge(NamedTuple):
                 strength(data, down, prior=prior_down, given=given, second=second),
             ),
         )
+
+    def each(self, pairs: Iterable[Pair]) -> list[Judgment]:
+        """Judge many tables. Those that are alike, as for each participant, share a judgment."""
+        return list(starmap(cache(self.__call__), pairs))
 
     def __str__(self) -> str:
         """The settings, as a sentence and the start of another."""

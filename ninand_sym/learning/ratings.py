@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ninand_sym.arrays import Floats
-from ninand_sym.errors import InputError, brief, option, whole_number
+from ninand_sym.errors import InputError, brief, expect, option, whole_number
 from ninand_sym.learning.contingency import Contingency
 from ninand_sym.learning.integrals.quadrature import summit
-from ninand_sym.learning.judgments import Judge, Judgment, judge_of
+from ninand_sym.learning.judgments import Judge, Judgment, Pair, judge_of
 from ninand_sym.learning.people.predictors import (
     PREDICTORS,
     Interval,
@@ -133,7 +133,10 @@ def correlate_ratings(
     judge, tables = judge_of(model, prior), one_each(tables, "tables")
     checked = checked_ratings(len(tables), ratings, direction)
     studies = None if study is None else checked_labels(len(tables), study, "study", None)
-    return correlations([judge(data) for data in tables], checked, studies, resamples, rng)
+    for table in tables:
+        expect(table, Contingency, "a Contingency")
+    judgments = judge.each((table, None) for table in tables)
+    return correlations(judgments, checked, studies, resamples, rng)
 
 
 def correlations(
@@ -165,7 +168,7 @@ def correlations(
 
 
 def fitted_alpha(
-    judge: Judge, tables: Sequence[tuple[Any, Any]], rated: Sequence[Rating], predictor: str
+    judge: Judge, tables: Sequence[Pair], rated: Sequence[Rating], predictor: str
 ) -> Judge:
     """The judge with the alpha at which a predictor follows the ratings best."""
     if predictor not in ("strength", "support"):
@@ -175,17 +178,17 @@ def fitted_alpha(
         )
     prior = judge.priors[0]
     if not isinstance(prior, Prior) or prior != judge.priors[1] or prior.alpha:
-        raise InputError(f"{option('fit_alpha')} needs one built-in prior, with no alpha given")
+        raise InputError(
+            f"{option('fit_alpha')} needs one built-in prior, with no alpha given: "
+            f"leave out {option('prior and --alpha', 'prior=, or give Prior(beta=...)')}"
+        )
     values = np.array([rating.value for rating in rated])
 
     def at(alpha: float) -> Judge:
         return judge._replace(priors=(Prior(float(alpha), prior.beta),) * 2)
 
     def r(alpha: float) -> float:
-        judged = {pair: at(alpha)(*pair) for pair in set(tables)}
-        column = _predicted([judged[pair] for pair in tables], rated)[
-            :, PREDICTORS.index(predictor)
-        ]
+        column = _predicted(at(alpha).each(tables), rated)[:, PREDICTORS.index(predictor)]
         line = fitted_line(predictor, column, values)
         return line.r if line else -1.0
 

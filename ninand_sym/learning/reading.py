@@ -134,7 +134,8 @@ class ContingencyFile:
 
     def _label(self, name: str) -> SheetColumn:
         if (column := self._sheet[name]).name not in self.labels:
-            raise column.error("this column does not label the tables")
+            those = f", as {some_of(list(self.labels))} can" if self.labels else ""
+            raise column.error(f"this column does not label the tables{those}")
         return column
 
 
@@ -291,7 +292,9 @@ def _add_cases(
 ) -> ContingencyFile:
     """A table from the complete single cases of each group."""
     for column in set(by) & set(binary):
-        raise column.error("the cause and the effect cannot also group the cases")
+        raise column.error(
+            f"the cause and the effect cannot also group the cases: drop it from {option('by')}"
+        )
     spare = [column for column in sheet.columns if column not in (*binary, *by)]
     weights = roles.weight_column(sheet, spare, weight, of_cases=True)
     unused = [column for column in spare if column is not weights]

@@ -131,10 +131,8 @@ def learn(
             judge = fitted_alpha(judge, source.pairs, rated, fit_alpha)
             notes.append(f"Alpha, from 0 to 100, was fitted to the ratings by {fit_alpha}.")
     signed = any(rating.direction not in SIDES for rating in rated)
-    judgments, added = [], []
-    for pair in source.pairs:
-        judgments.append(judge(*pair))
-        added.append(judgments[-1].extras(odds, interval, averaged, signed))
+    judgments = judge.each(source.pairs)
+    added = [each.extras(odds, interval, averaged, signed) for each in judgments]
     found = correlations(judgments, rated, studies, resamples, rng) if rated else []
     extras: Named = {name: [row[name] for row in added] for name in added[0]}
     if predictions:

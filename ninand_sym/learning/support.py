@@ -178,7 +178,9 @@ def link_probability(
 def probability_from(log_bayes_factor: float, odds: float) -> float:
     """The posterior probability that a log Bayes factor gives to prior odds."""
     if isinstance(odds, bool) or not (isinstance(odds, Real) and 0 < odds < math.inf):
-        raise InputError(f"the prior odds must be a positive number, not {brief(odds)}")
+        raise InputError(
+            f"the prior odds ({option('odds')}) must be a positive number, not {brief(odds)}"
+        )
     log_odds = log_bayes_factor + math.log(odds)
     return math.exp(log_odds - _log_sum([0, log_odds]))
 

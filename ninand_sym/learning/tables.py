@@ -133,7 +133,10 @@ def course(
     table = roles.with_states(read_table(source, [*named, *by], sheet=sheet), states)
     binary, groups = [table[cause], table[effect]], [table[name] for name in by]
     if len({*binary, *groups}) < 2 + len(groups):
-        raise table.error("a column is named twice among the cause, the effect and the groups")
+        raise table.error(
+            f"a column is named twice among {option('cause')}, {option('effect')} "
+            f"and {option('by')}"
+        )
     spare = [column for column in table.columns if column not in (*binary, *groups)]
     weights = roles.weight_column(table, spare, weight, of_cases=True)
     if weight is None and weights is None:
@@ -154,7 +157,8 @@ def course(
         key = tuple(labels[column.name][row] for column in groups)
         number, cells = series.setdefault(key, (len(series) + 1, [0] * 4))
         cells[cell] += sizes[row]
-        tables.append(Contingency.from_cells(*cells))
+        a, b, c, d = cells
+        tables.append(Contingency(with_cause=(a, a + b), without_cause=(c, c + d)))
         numbers.append(str(number))
         seen.append(str(sum(cells)))
     for name in sorted({"series", "trials_seen"} & set(labels)):

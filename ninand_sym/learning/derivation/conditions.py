@@ -56,7 +56,7 @@ def of_formula(with_cause: Any, without_cause: Any = None) -> Conditions:
         return _two_groups(named["w0"], with_cause)
     raise InputError(
         "the model does not say what happens without the cause: call the background's "
-        "strength w0, use a symbol c for the cause's presence, or give without_cause"
+        "strength w0, use a symbol c for the cause's presence, or give without_cause="
     )
 
 

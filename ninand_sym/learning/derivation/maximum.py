@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 
 from ninand_sym.arrays import Flags, Floats
-from ninand_sym.errors import InputError, brief, expect, in_words, iterable
+from ninand_sym.errors import InputError, brief, expect, in_words, iterable, option
 from ninand_sym.learning.contingency import Contingency, Proportion, checked_group
 from ninand_sym.learning.derivation.arithmetic import numeric
 from ninand_sym.learning.derivation.conditions import exact
@@ -66,7 +66,8 @@ class Surface:
                 if not ((tried > 0) & (tried < 1)).any():
                     raise InputError(
                         f"the probability of the condition {brief(each.name)} leaves [0, 1] "
-                        "at every value tried within the parameters' ranges"
+                        "at every value tried within the parameters' ranges: "
+                        f"change it, or change them with {option('bounds')}"
                     )
         slopes = [self.slopes(x, constants) for x in self.points[: 2 * _STARTS]]
         loose = [_loose(_balanced(each), _ROUNDING) for each in slopes if np.isfinite(each).all()]
@@ -75,7 +76,8 @@ class Surface:
             names = [w.name for w, free in zip(model.parameters, fewest, strict=True) if free]
             raise InputError(
                 f"the conditions cannot identify {in_words(names)}: they cannot tell apart values "
-                "that give the same probabilities. Add a condition, or make a parameter a constant"
+                "that give the same probabilities. Add a condition, or make a parameter a "
+                f"constant with {option('constant', 'constants=')}"
             )
 
 
@@ -279,8 +281,10 @@ def _constants(model: Likelihood, values: Any) -> Solution:
     given = {str(name): exact(value) for name, value in values.items()}
     names = [symbol.name for symbol in model.constants]
     for name in sorted(set(given) - set(names)):
-        raise InputError(f"the model has no constant {brief(name)}")
+        only = f", only {in_words(names)}" if names else ""
+        raise InputError(f"the model has no constant {brief(name)}{only}")
     for name in names:
         if name not in given or not given[name].is_number:
-            raise InputError(f"the constant {name} needs a number, to estimate from data")
+            how = f"give it in {option('constant', 'constants=')}"
+            raise InputError(f"the constant {name} needs a number, to estimate from data: {how}")
     return {symbol: given[symbol.name] for symbol in model.constants}

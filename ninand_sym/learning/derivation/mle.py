@@ -67,13 +67,14 @@ def derive_mle(
     limit = TimeLimit(timeout)
     named = causal_model(model) if isinstance(model, str) else None
     if without_cause is not None and isinstance(model, (str, Mapping, Tree)):
-        raise InputError("without_cause goes with a SymPy expression, and no other kind of model")
+        raise InputError("without_cause= goes with a SymPy expression, and no other kind of model")
     for name, value in (("observed", observed), ("leak", leak)):
         if value is not None and not isinstance(model, Tree):
             raise InputError(f"{option(name)} goes with a tree")
     if named:
         if constants or bounds:
-            raise InputError("a named model has no constants, and its own bounds")
+            given = option("constant", "constants=") if constants else option("bounds")
+            raise InputError(f"a named model has no constants, and its own bounds: drop {given}")
         listed, limit = conditions.of_named(named), TimeLimit(_PLENTY)
     elif isinstance(model, Tree):
         listed = conditions.of_tree(model, observed, leak)
@@ -125,7 +126,8 @@ def _derivation(model: Likelihood, name: str | None, limit: TimeLimit) -> Deriva
     steps.append(_information_step(information if shown else None, errors))
     if limit.missed:
         text = f"SymPy reached the limit of {limit.seconds:g} s, and left undone: "
-        steps.append(Step("Not solved", f"{text}{in_words(limit.missed)}."))
+        how = f"Give it longer with {option('timeout')}."
+        steps.append(Step("Not solved", f"{text}{in_words(limit.missed)}. {how}"))
     return Derivation(
         model=name,
         steps=tuple(steps),

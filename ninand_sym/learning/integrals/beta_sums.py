@@ -15,6 +15,8 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
+from more_itertools import chunked
+
 from ninand_sym.learning.models import Cells
 from ninand_sym.learning.priors import Tilt
 
@@ -23,6 +25,7 @@ _MAX_INTERPRETED = 30_000
 _BIG = 2.0**256  # a power of 2, so that rescaling by it is exact
 _LOG_BIG = math.log(_BIG)
 _SPENT = 1e-290  # a term this small is far past the peak, and about to underflow
+_UNREDUCED = 256  # terms between reductions to lowest terms, which cancel most of the digits
 
 
 class Scaled(NamedTuple):
@@ -102,8 +105,12 @@ def exact_beta_sum(tally: Cells) -> Fraction:
     Fraction(24309, 8)
     """
     hits0, misses0, hits1, misses1 = tally
-    top = bottom = 1
-    for k in reversed(range(hits1)):
-        bottom *= (hits0 + hits1 - k) * (misses1 + k + 2)
-        top = bottom + top * (hits1 - k) * (misses0 + misses1 + k + 1)
-    return Fraction(top, bottom * (misses1 + 1))
+    total = Fraction(1)
+    for steps in chunked(reversed(range(hits1)), _UNREDUCED):
+        offset, slope, bottom = 0, 1, 1  # the steps take t to (offset + slope * t) / bottom
+        for k in steps:
+            top = (hits1 - k) * (misses0 + misses1 + k + 1)
+            bottom *= (hits0 + hits1 - k) * (misses1 + k + 2)
+            offset, slope = bottom + top * offset, top * slope
+        total = (Fraction(offset, slope) + total) * Fraction(slope, bottom)
+    return total / (misses1 + 1)

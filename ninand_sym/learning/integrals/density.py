@@ -85,7 +85,9 @@ class Density(ABC):
         from scipy.optimize import brentq
 
         if not (isinstance(mass, Real) and 0 < mass < 1):
-            raise InputError(f"an interval's mass must be between 0 and 1, not {brief(mass)}")
+            raise InputError(
+                f"an interval's mass, such as 0.95, must be between 0 and 1, not {brief(mass)}"
+            )
         below = self._panels.antiderivative()
         none, whole = below(0), below(1)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ninand_sym.arrays import Flags, Floats, Indices
-from ninand_sym.errors import InputError
+from ninand_sym.errors import InputError, option
 from ninand_sym.learning.integrals.quadrature import LOG_NOTHING, Panels, joined, rule
 
 # Given each panel's row, and its nodes in a row of an array, the function's log at them.
@@ -111,7 +111,10 @@ class Integrator:
             crowded = np.bincount(rows, matter)[rows] >= _NOISY
             matter &= ~crowded | (log_errors > max(self._highest, totals.max()) - np.log(_NOISY))
             if np.bincount(rows, matter).max() > _MOST_SPLITS:
-                raise InputError("the prior or the model is too irregular to integrate")
+                raise InputError(
+                    "the prior or the model is too irregular to integrate: smooth it, or give "
+                    f"the prior's values on a grid, with {option('prior FILE', 'GridPrior')}"
+                )
         return matter
 
 
@@ -119,7 +122,8 @@ def _refuse_singularity(log_shares: Floats) -> None:
     if (log_shares > np.log(_UNRESOLVED)).any():
         raise InputError(
             "the prior's integral is not finite, or the prior grows too steeply near some "
-            "strength to be integrated. Give Beta distributions as such"
+            "strength to be integrated. Give Beta distributions as such, with "
+            + option("prior 'beta(A,B),beta(A,B)'", "BetaPrior")
         )
 
 

@@ -175,18 +175,20 @@ def compare_histograms(
             raise _error(f"{fault} (see {option('scale')})", source.file, ratings, table)
         if not people[table].strip():
             raise _error("a rating has no participant", source.file, participant, table)
-    distinct = {pair: judge(*pair) for pair in dict.fromkeys(source.pairs)}
-    judgments = [distinct[pair] for pair in source.pairs]
+    judgments = judge.each(source.pairs)
     screened = [] if screen is None else _screened(judgments, rated, people, top, screen)
     kept, gone = defaultdict(list), set(screened)
     for table, asked, value in rated:
         if people[table] not in gone:
             kept[source.pairs[table], asked].append(value)
     if not kept:
-        raise InputError("every participant answered delta-P throughout, so no rating is left")
+        raise InputError(
+            "every participant answered delta-P throughout, so no rating is left: "
+            f"keep them with {option('keep_all', 'screen=None')}"
+        )
+    judged = dict(zip(source.pairs, judgments, strict=True))
     conditions = tuple(
-        _histogram(distinct[pair], asked, values, top, bins)
-        for (pair, asked), values in kept.items()
+        _histogram(judged[pair], asked, values, top, bins) for (pair, asked), values in kept.items()
     )
     notes = [*source.notes, *unrated_notes(size, rated, "histograms")]
     if screen is not None:

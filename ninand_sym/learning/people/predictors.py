@@ -1,6 +1,7 @@
 """What each predictor says of a table, and the straight line from it to people's ratings."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ _CONSTANT = 1e-12  # a variance below this share of the mean square is rounding 
 Interval = tuple[float, float]
 
 
+@lru_cache(maxsize=1024)  # many participants rate one table, and fractions are slow
 def classical(data: Contingency, direction: str) -> tuple[Fraction | None, ...]:
     """Delta-P, power and chi-square, each positive in a question's direction, or None."""
     delta_p, power = data.delta_p, data.power
