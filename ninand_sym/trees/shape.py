@@ -1,8 +1,6 @@
 """`Shape`: a tree with its gate types and without its labels."""
 
-from collections import Counter
 from itertools import repeat
-from math import factorial, prod
 
 from ninand_sym.trees import notation
 from ninand_sym.trees.canonical import finish
@@ -59,9 +57,13 @@ class Shape:
         """The number of relabellings that keep a tree of this shape: equal inputs may swap."""
 
         def meet(gate: Gate, inputs: list[tuple[str, int]]) -> tuple[str, int]:
-            patterns, within = zip(*inputs, strict=True)
-            swaps = prod(map(factorial, Counter(patterns).values()))
-            return gate_pattern(gate, patterns), swaps * prod(within)
+            # Equal inputs stand together, and the k-th of a run multiplies its orders by k.
+            patterns, ways, run = [""], 1, 0
+            for pattern, within in inputs:
+                run = run + 1 if pattern == patterns[-1] else 1
+                ways *= run * within
+                patterns.append(pattern)
+            return gate_pattern(gate, patterns[1:]), ways
 
         return fold(self._pattern, repeat((CAUSE, 1)), meet)[1]
 
