@@ -18,10 +18,11 @@ def _compared(job: str, states: list, columns: int = 10, **layout: Any) -> Versu
     names, path = [*(f"c{i}" for i in range(1, columns)), "effect"], scratch("cases.csv")
     cells = np.random.default_rng(0).choice(np.array(states, object), (10**6, columns))
     pd.DataFrame(cells, columns=names).to_csv(path, **{"index": False} | layout)
-    read = partial(pd.read_csv, path, sep=layout.get("sep", ","))
+    read = partial(pd.read_csv, path, sep=layout.get("sep", ","), usecols=names)
+    causes = names[:-1] if "index_label" in layout else None
     return Versus(
         job,
-        timed(partial(ns.read_answers, path), 3),
+        timed(partial(ns.read_answers, path, causes=causes), 3),
         "pandas `read_csv` and `value_counts`",
         timed(lambda: read().value_counts(names), 3),
         2,
