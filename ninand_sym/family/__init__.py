@@ -26,7 +26,7 @@ MAX_ORDERED = 200
 
 
 class Trees:
-    """The minimal trees over `c1`..`cn`, or over your own names.
+    """The minimal trees over `c1` to `cn`, or over your own names.
 
     Iteration streams each shape in turn, then each of its labellings. A tree's rank is the pair of
     those two positions, from 0. The methods named `count` generate nothing.

@@ -52,8 +52,8 @@ class Cpt(NamedTuple):
 def given_cpt(cpt: Any, causes: Iterable[str] | None = None, states: States | None = None) -> Cpt:
     """Read a CPD, a tensor, or an array like `Model.distributions()`, whose rows then sum to 1.
 
-    An array's causes are `c1`..`cn` unless they are named. Its states are in rising order, and are
-    "false" and "true", or 0, 1, 2, ..., unless `states` names them.
+    An array's causes are `c1` to `cn` unless they are named. Its states are in rising order, and
+    are "false" and "true", or 0, 1, 2, ..., unless `states` names them.
 
     >>> given_cpt([[1, 0], [0.5, 0.5], [0, 1]], ["dose"]).causes
     (Variable('dose', [0, 1, 2]),)
@@ -162,7 +162,7 @@ def is_cpd(cpt: Any) -> bool:
 def given_table(
     cpt: Any, causes: Iterable[str] | None = None, states: States | None = None
 ) -> tuple[tuple[str, ...], Array]:
-    """The names of the axes, `c1`..`cn` by default, and a checked table like `Model.cpt()`.
+    """The names of the axes, `c1` to `cn` by default, and a checked table like `Model.cpt()`.
 
     Every variable must have two states. `states` has (inactive, active) names for a CPD's.
     """

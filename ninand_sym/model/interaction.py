@@ -39,7 +39,7 @@ def interaction(
         From 2 to 20 disjoint sets of causes. A name alone is a set of one. A graded cause is in
         its highest state, unless its set is a mapping from causes to their states.
     causes : list of str, optional
-        The names of an array's axes, in order. By default they are `c1`..`cn`.
+        The names of an array's axes, in order. By default they are `c1` to `cn`.
     states : mapping of str to list, optional
         For a CPD or tensor, any variable's states from the inactive one up.
 

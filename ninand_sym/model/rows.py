@@ -55,7 +55,7 @@ def named_cells(rows: Any, names: tuple[str, ...] | None) -> tuple[tuple[str, ..
     """The causes, and a column of a user's cells for each.
 
     Columns that have names are taken by name, and others by position. Without `names`, every
-    column is a cause, under its own name or else as `c1`..`cn`.
+    column is a cause, under its own name or else as `c1` to `cn`.
     """
     if isinstance(rows, Sequence) and rows and column_names(_record(rows[0])) is not None:
         rows = _columns_of([_record(row) for row in rows])

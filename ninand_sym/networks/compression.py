@@ -30,6 +30,7 @@ from ninand_sym.progress import progress_bar
 
 N = TypeVar("N")
 
+_ROUNDING = 1e-12  # a smaller shift is only the order of the sums, and has no place
 MAX_CASES = 100_000
 
 _MOST_OBSERVED = 0.5  # the share of the variables in a case's evidence, on average half of this
@@ -112,10 +113,9 @@ class NetworkCompression(Generic[N]):
         if self.shift is None:
             lines.append(f"The shift in the posteriors was not measured: {self.unmeasured}.")
         else:
-            lines.append(
-                f"Largest shift in a posterior, over {self.shift.cases:,} sampled cases: "
-                f"{self.shift.size:.2g}, for {self.shift.variable}."
-            )
+            size, cases = self.shift.size, self.shift.cases
+            shift = "none" if size < _ROUNDING else f"{size:.2g}, for {self.shift.variable}"
+            lines.append(f"Largest shift in a posterior, over {cases:,} sampled cases: {shift}.")
         return "\n".join(lines)
 
     def to_dict(self) -> list[dict[str, Any]]:

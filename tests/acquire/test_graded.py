@@ -157,7 +157,7 @@ def test_a_misfit_names_the_joint_causes_and_relaxes_to_them():
     pair = ns.Joint(["a", "c"], {("a",): 0.05, ("c",): 0.1, ("a", "c"): 0.9})
     true = ns.Model(ns.Tree.parse("rif(udm(pair,b),d)"), {"pair": pair, "b": 0.6, "d": 0.3})
     answers = {s: true.probability(s) for k in (1, 2, 3) for s in combinations("abcd", k)}
-    assert "fit if the causes {a, c} act jointly: relax=True" in str(ns.identify(answers))
+    assert "fit if the causes {a, c} act jointly: identify gives" in str(ns.identify(answers))
     found = ns.identify(answers, relax=True)
     assert (str(found.model.tree), found.fits) == ('rif(udm("a+c",b),d)', True)
     assert found.model.cpt() == pytest.approx(true.cpt())

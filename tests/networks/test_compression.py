@@ -76,3 +76,11 @@ def test_andes_loses_two_fifths_of_its_parameters():
     tables = ns.Network(found.network.to_pyagrum()).nodes
     for name, node in andes.nodes.items():
         np.testing.assert_allclose(tables[name].table, node.table, 0, 0.01)
+
+
+def test_rounding_is_not_reported_as_a_shift(paper_model):
+    causes = [ns.Node(name, [0.3, 0.7]) for name in paper_model.causes]
+    table = ns.Node("e", paper_model.distributions(), paper_model.causes)
+    found = ns.Network([*causes, table]).compress(cases=5)
+    assert found.nodes[0].replaced
+    assert found.summary.endswith("over 5 sampled cases: none.")
