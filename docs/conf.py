@@ -59,7 +59,7 @@ def skip_fields(app, what, name, member, skip, options):
 
 def hide_constructor(app, what, name, member, options, signature, returns):
     """A class that documents no Parameters is a result, which users never build."""
-    if what == "class" and "Parameters" not in member.__doc__:
+    if what == "class" and signature and "Parameters" not in member.__doc__:
         return "", None
     return None
 
