@@ -33,7 +33,7 @@ COMMANDS = [
     ("infer", PARENTS, lambda n: f"{network_file(network(n))} --evidence e=true"),
     ("compress", Sizes("tables", 2, 10, 100), lambda k: network_file(of_tables(k), "bif")),
     ("table trees", causes(4, 8, 9), lambda n: f"{n} {_out('parquet')}"),
-    ("table shapes", causes(4, 11, 13), lambda n: f"{n} {_out('csv')}"),
+    ("table shapes", causes(4, 10, 12), lambda n: f"{n} {_out('csv')}"),
     ("table counts", CAUSES, lambda n: f"{n} {_out('csv')}"),
     ("table formulas", causes(3, 6, 7), lambda n: f"{n} {_out('parquet')}"),
     ("table support", Sizes("cases", 8, 100, 316), lambda n: f"{n} {_out('csv')}"),
@@ -47,5 +47,5 @@ COMMANDS = [
         Sizes("logs", 1, 30, 300),
         lambda k: shlex.join(map(str, log_files(k))),
     ),
-    ("interview", causes(3, 7, 20), lambda n: f"{transcript_file(n)} {_out('json')}"),
+    ("interview", causes(3, 5, 16), lambda n: f"{transcript_file(n)} {_out('json')}"),
 ]
