@@ -14,11 +14,7 @@ from ninand_sym.trees.tabulation import all_trees
 
 
 def _identifying(cases: list[dict], method: str, read: str = "model") -> Time:
-    def work(given: dict) -> object:
-        return getattr(ns.identify(given, method), read)
-
-    work(cases[0])  # loads the kernels
-    return mean_time(work, cases)
+    return mean_time(lambda given: getattr(ns.identify(given, method), read), cases)
 
 
 def _scan(given: dict) -> Time:
@@ -50,6 +46,5 @@ def identify() -> Iterator[Versus | Plain]:
 
 def compress() -> Iterator[Plain]:
     tables = [np.random.default_rng(seed).dirichlet([1] * 4, (4, 3, 2, 4, 3)) for seed in range(5)]
-    ns.compress(tables[0][0, 0])  # loads the kernels
     job = "`compress`, a random table of 5 causes with up to 4 states, mean of 5"
     yield Plain(job, mean_time(ns.compress, tables))

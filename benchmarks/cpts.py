@@ -77,7 +77,6 @@ def all_cpts() -> Iterator[Versus | Plain]:
         return timed(lambda: exhaust(ns.Trees(n).cpts(p)))
 
     p = model(6).probabilities
-    exhaust(ns.Trees(6).cpts(p))  # loads the kernels
     theirs = timed(lambda: [ns.Model(each, p).cpt() for each in ns.Trees(6)])
     yield Versus("`Trees(6).cpts`", ours(6), "A loop over our own `Model.cpt`", theirs, 100)
     yield Plain("`Trees(8).cpts`", ours(8))

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from numba.core.event import install_recorder
+
 NINAND = str(Path(sys.executable).with_name("ninand"))
 
 
@@ -41,8 +43,15 @@ class Time:
 def timed(work: Callable[[], object], runs: int = 5, enough: float = 2) -> Time:
     """The median time of some runs, which stop once they have taken `enough` seconds.
 
-    The package's caches are emptied before each.
+    The package's caches are emptied before each. If Numba compiled or loaded a kernel, it starts
+    again.
     """
+    with install_recorder("numba:compiler_lock") as compiling:
+        median = _median(work, runs, enough)
+    return _median(work, runs, enough) if compiling.buffer else median
+
+
+def _median(work: Callable[[], object], runs: int, enough: float) -> Time:
     gc.collect()
     gc.freeze()  # or the collector would go through every library that other jobs loaded
     times: list[float] = []

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
+from statistics import fmean
 
 import tskit
 from cograph_generator import generate_all_cotree_structures
@@ -83,7 +84,6 @@ def recognition() -> Iterator[Versus]:
 
 
 def nearest() -> Iterator[Versus | Plain]:
-    ns.nearest_tree(flipped(tree(21), 0.2))  # loads the search's kernels
     for n, count in ((30, 10), (100, 3)):
         rows = (_editing(family, n, share, count) for family in FAMILIES for share in (0.05, 0.2))
         yield worst(f"The nearest tree of {n} causes", rows)
@@ -107,7 +107,7 @@ def _editing(family: str, n: int, share: float, count: int) -> Versus:
         "tralda `edit_to_cograph`, best of 10",
         theirs,
         2,
-        f"Both are heuristics. On average we change {sum(found) / count:,.1f} pairs, "
+        f"Both are heuristics. On average we change {fmean(found):,.1f} pairs, "
         f"and it changes {changes / count:,.1f}.",
     )
 

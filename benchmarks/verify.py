@@ -11,7 +11,7 @@ from tskit.combinatorics import RankTree
 
 import ninand_sym as ns
 from benchmarks.commands import first_run, with_peak
-from benchmarks.measure import peak_mib, timed
+from benchmarks.measure import NINAND, peak_mib, run, timed
 from benchmarks.rows import PerTree, Plain
 from ninand_sym.verification.shards import check_shard, shape_order, shards_of
 
@@ -19,6 +19,7 @@ SAMPLED_SHARDS = 100
 
 
 def verify() -> Iterator[Plain]:
+    run(NINAND, "verify")  # so that the peak is not the compiler's
     yield with_peak("`ninand verify`", "verify")
     yield Plain("`ninand verify`, first run", first_run("verify"))
     line = "verify --by orbits --max-n 13"
@@ -26,7 +27,6 @@ def verify() -> Iterator[Plain]:
 
 
 def per_tree() -> Iterator[PerTree]:
-    ns.verify(9)  # loads the kernels
     yield _ours(10, "`verify`")
     yield _ours(11, "`verify`")
     script = (
@@ -43,7 +43,7 @@ def per_tree() -> Iterator[PerTree]:
 def _ours(n: int, program: str) -> PerTree:
     shards = list(shards_of(n, shape_order(n)))
     sample = random.Random(0).sample(shards, min(len(shards), SAMPLED_SHARDS))
-    check_shard(sample[0])
+    check_shard(sample[0])  # loads the kernels
     time = timed(lambda: list(map(check_shard, sample)))
     whole = time.projected(len(sample), len(shards), "shards")
     return PerTree(program, n, ns.Trees(n).count(), whole)

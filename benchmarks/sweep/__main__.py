@@ -10,10 +10,11 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 
 from sympy.core.cache import clear_cache
 
-from benchmarks.measure import NINAND, figure, run, timed
+from benchmarks.measure import NINAND, Time, figure, run, timed
 from benchmarks.rows import line
 from benchmarks.sweep import acquire, learning, models, networks, trees
 from benchmarks.sweep.commands import COMMANDS
@@ -24,9 +25,16 @@ FUNCTIONS = [job for topic in (trees, models, acquire, networks, learning) for j
 ENOUGH = 0.2  # seconds, after which a job is not run again
 
 
-def times(works: Iterable[Callable[[], object]]) -> list[object]:
-    small, large, larger = (timed(work, enough=ENOUGH) for work in works)
+def with_growth(times: Iterable[Time]) -> list[object]:
+    small, large, larger = times
     return [small, large, larger, f"{figure(larger.seconds / large.seconds)}x"]
+
+
+def once_compiled(work: Callable[[], object], cache: str) -> Time:
+    """A command's time, taken again if it added kernels to the cache, as a larger input may."""
+    kernels = set(Path(cache).rglob("*"))
+    time = timed(work, enough=ENOUGH)
+    return time if kernels == set(Path(cache).rglob("*")) else timed(work, enough=ENOUGH)
 
 
 def afresh(job: Job, size: int) -> Callable[[], object]:
@@ -39,7 +47,8 @@ def time_functions(jobs: list[Job]) -> None:
     for job in jobs:
         works = [afresh(job, size) for size in job.sizes[1:]]
         works[0]()  # loads libraries and kernels
-        print(line([job.title, job.sizes, *times(works)]), flush=True)
+        times = with_growth(timed(work, enough=ENOUGH) for work in works)
+        print(line([job.title, job.sizes, *times]), flush=True)
 
 
 def time_commands(commands: list) -> None:
@@ -50,7 +59,8 @@ def time_commands(commands: list) -> None:
         with tempfile.TemporaryDirectory() as cache:
             works = [partial(run, NINAND, *each, NUMBA_CACHE_DIR=cache) for each in lines]
             first = timed(works[0], runs=1)
-            print(line([f"`{name}`", sizes, first, *times(works)]), flush=True)
+            times = with_growth(once_compiled(work, cache) for work in works)
+            print(line([f"`{name}`", sizes, first, *times]), flush=True)
 
 
 def check_coverage() -> None:
