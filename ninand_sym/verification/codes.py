@@ -12,14 +12,13 @@ from math import comb
 
 import numpy as np
 
-from ninand_sym.arrays import Codes
+from ninand_sym.arrays import Codes, Flags, Integers
 from ninand_sym.kernels import kernel
 from ninand_sym.trees.labelling import Deal, splits
 
 WORD = 64  # bits, which hold the 55 pairs of 11 causes
+KEPT_SIZE = 7  # the codes of parts up to this size are kept
 
-
-_KEPT_SIZE = 7  # the codes of parts up to this size are kept
 _SHIFTS = (32, 16, 8, 4, 2, 1)
 
 
@@ -28,20 +27,17 @@ def pair_bit(i: int, j: int) -> int:
     return comb(max(i, j), 2) + min(i, j)
 
 
-def write_codes(deal: Deal, out: Codes) -> int:
-    """Write the code of each labelling at the start of `out`, and return how many were written."""
-    if deal.parts is None:
-        out[0] = 0
-        return 1
-    first, rest = deal.parts
-    choices, udm = choices_of(deal.size, first.size), deal.gate == "udm"
-    return write_joined(part_codes(first), part_codes(rest), choices, deal.ways, udm, out)
-
-
 def codes_of(deal: Deal) -> Codes:
     """The code of each labelling, in order."""
-    codes = np.empty(deal.count, dtype=np.uint64)
-    return codes[: write_codes(deal, codes)]
+    if deal.parts is None:
+        return np.zeros(1, np.uint64)
+    first, rest = map(part_codes, deal.parts)
+    choices, out = choices_of(deal.size, deal.parts[0].size), np.empty(deal.count, np.uint64)
+    whole = np.full(deal.ways, True), np.full(deal.ways, 0), np.full(deal.ways, len(first))
+    codes = out[: write_joined(first, rest, *choices, *whole, deal.gate == "udm", out)]
+    if len(rest) < len(first):
+        return codes.reshape(-1, len(rest), len(first)).swapaxes(1, 2).ravel()
+    return codes
 
 
 _kept_codes = lru_cache(maxsize=4096)(codes_of)
@@ -49,7 +45,7 @@ _kept_codes = lru_cache(maxsize=4096)(codes_of)
 
 def part_codes(deal: Deal) -> Codes:
     """`codes_of` a part of a shape. Do not change the array."""
-    return _kept_codes(deal) if deal.size <= _KEPT_SIZE else codes_of(deal)
+    return _kept_codes(deal) if deal.size <= KEPT_SIZE else codes_of(deal)
 
 
 @cache
@@ -73,7 +69,8 @@ def _spreading(labels: tuple[int, ...]) -> tuple[int, list[int]]:
     """The bits of the pairs of these labels, and for each of `_SHIFTS` the bits that it moves.
 
     A bit travels by the powers of two in its distance, largest first. Distances never fall from
-    one bit to the next, so no two bits meet on the way.
+    one bit to the next, so no two bits meet on the way. A last mask keeps the bits that
+    end within the word.
     """
     targets = sorted(bit for i, j in combinations(labels, 2) if (bit := pair_bit(i, j)) < WORD)
     masks = [0] * len(_SHIFTS)
@@ -82,40 +79,59 @@ def _spreading(labels: tuple[int, ...]) -> tuple[int, list[int]]:
             if target - bit >= shift:
                 masks[stage] |= 1 << bit
                 bit += shift
-    return sum(1 << target for target in targets), masks
+    return sum(1 << target for target in targets), [*masks, (1 << len(targets)) - 1]
 
 
 @kernel
-def _spread(codes: Codes, masks: Codes, extra: np.uint64, out: Codes) -> None:
-    """Write each code with its bits spread apart, plus the bits of `extra`."""
-    moving = (masks[0], masks[1], masks[2], masks[3], masks[4], masks[5])  # stays in registers
-    for i in range(len(codes)):
-        code = codes[i]
-        for stage in range(len(_SHIFTS)):
-            code = code & ~moving[stage] | (code & moving[stage]) << np.uint64(_SHIFTS[stage])
-        out[i] = code | extra
+def _in_registers(masks: Codes, way: int) -> tuple[np.uint64, ...]:
+    """One choice's masks as a tuple, which the compiler need not read again after each write."""
+    row = masks[way]
+    return row[0], row[1], row[2], row[3], row[4], row[5], row[6]
+
+
+@kernel
+def _spread(code: np.uint64, masks: tuple[np.uint64, ...]) -> np.uint64:
+    """A code with its bits spread apart."""
+    code &= masks[-1]
+    for stage in range(len(_SHIFTS)):
+        code = code & ~masks[stage] | (code & masks[stage]) << np.uint64(_SHIFTS[stage])
+    return code
 
 
 @kernel
 def write_joined(
-    first: Codes, rest: Codes, choices: tuple[Codes, Codes, Codes], ways: int, udm: bool, out: Codes
+    first: Codes,
+    rest: Codes,
+    first_masks: Codes,
+    rest_masks: Codes,
+    across: Codes,
+    in_first: Flags,
+    begins: Integers,
+    ends: Integers,
+    udm: bool,
+    out: Codes,
 ) -> int:
-    """Write a code for each of `ways` choices, each code of the first part and each of the rest."""
-    if ways * len(first) * len(rest) > len(out):
-        raise ValueError("there are more codes than room for them")
-    first_masks, rest_masks, across = choices
-    spread_first, spread_rest = np.empty_like(first), np.empty_like(rest)
+    """For each choice of labels, join each code of the first part to each of the rest.
+
+    A choice takes only the codes from `begins` to `ends` of one part, which `in_first` names. The
+    part with more codes varies fastest, or the rest in a tie, since only long loops use vectors.
+    """
     written = 0
-    for way in range(ways):
-        _spread(rest, rest_masks[way], across[way] if udm else np.uint64(0), spread_rest)
-        if len(rest) == 1:  # most trees: one long loop instead of many loops of one step
-            _spread(first, first_masks[way], spread_rest[0], out[written:])
-            written += len(first)
+    for way in range(len(begins)):
+        if begins[way] == ends[way]:
             continue
-        _spread(first, first_masks[way], np.uint64(0), spread_first)
-        for i in range(len(first)):
-            row = out[written:]
-            for j in range(len(rest)):
-                row[j] = spread_first[i] | spread_rest[j]
-            written += len(rest)
+        firsts = first[begins[way] : ends[way]] if in_first[way] else first
+        rests = rest if in_first[way] else rest[begins[way] : ends[way]]
+        if written + len(firsts) * len(rests) > len(out):
+            raise ValueError("there are more codes than room for them")
+        outer, outer_masks = firsts, _in_registers(first_masks, way)
+        inner, inner_masks = rests, _in_registers(rest_masks, way)
+        if len(rests) < len(firsts):
+            outer, inner, outer_masks, inner_masks = inner, outer, inner_masks, outer_masks
+        gate = across[way] if udm else np.uint64(0)
+        for i in range(len(outer)):
+            fixed, row = _spread(outer[i], outer_masks) | gate, out[written:]
+            for j in range(len(inner)):
+                row[j] = fixed | _spread(inner[j], inner_masks)
+            written += len(inner)
     return written

@@ -80,7 +80,7 @@ def test_a_killed_verify_resumes_with_the_same_result(ninand):
     shards = json.loads(kept[0])["shards"]
     assert len(kept) <= shards
     table = json.loads((Path(__file__).parents[2] / "tables" / "verification.json").read_text())
-    assert json.loads(ninand(*arguments).out)["results"] == table["results"][:-1]
+    assert json.loads(ninand(*arguments).out)["results"] == table["results"][:9]
     assert len(path.read_text().splitlines()) == 1 + shards
     assert "max_n is 10, not 9" in ninand(*arguments, "--max-n", 9).err
 

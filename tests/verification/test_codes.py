@@ -5,7 +5,7 @@ import pytest
 
 import ninand_sym as ns
 from ninand_sym.trees.labelling import deal_of
-from ninand_sym.verification.codes import codes_of, write_codes
+from ninand_sym.verification.codes import codes_of
 from ninand_sym.verification.degrees import census_of, first_stray
 from tests import oracles
 
@@ -39,15 +39,19 @@ def test_sampled_codes_of_larger_trees_and_their_groups(n):
 
 def test_a_stray_is_any_code_with_other_degrees():
     pattern = "rif(udm(rif(*,*),*),udm(*,*))"
-    codes = np.tile(codes_of(deal_of(pattern)), 10)
+    codes, census = np.tile(codes_of(deal_of(pattern)), 10), census_of(pattern)
     for code in range(1 << 10):
         codes[code % 300] = code
         graph = ns.Pci.from_code(oracles.names(5), code).to_networkx()
         fits = sorted(degree for _, degree in graph.degree) == [1, 1, 1, 1, 2]
-        assert first_stray(codes, 5, census_of(pattern)) == (None if fits else code % 300)
+        assert first_stray(codes, 5, census, range(1 << 10)) == (None if fits else code % 300)
         codes[code % 300] = codes[code % 300 - 1]
 
 
-def test_the_kernel_never_writes_past_its_array():
-    with pytest.raises(ValueError, match="room"):
-        write_codes(deal_of("rif(udm(*,*),*)"), np.empty(2, dtype=np.uint64))
+@pytest.mark.parametrize(
+    ("span", "stray"), [(range(1, 5), None), (range(2, 5), 0), (range(1, 4), 2), (range(2), 1)]
+)
+def test_a_stray_is_any_code_outside_its_batch(span, stray):
+    assert (
+        first_stray(np.array([1, 2, 4], np.uint64), 3, census_of("rif(udm(*,*),*)"), span) == stray
+    )

@@ -36,9 +36,10 @@ def test_the_result_prints_what_the_command_does(ninand):
     assert ninand("verify", "--max-n", 4).out == f"{ns.verify(4)}\n"
 
 
-def test_workers_and_shard_sizes_do_not_change_the_result(monkeypatch):
+def test_workers_and_the_sizes_of_shards_and_batches_do_not_change_the_result(monkeypatch):
     expected = ns.verify(8, workers=1)
     monkeypatch.setattr(shards, "_SHARD_TREES", 1000)
+    monkeypatch.setattr(shards, "_BATCH_TREES", 300)
     assert ns.verify(8, workers=3) == expected
 
 
@@ -51,25 +52,25 @@ def plant_shapes(monkeypatch, n, change):
 
 def plant_codes(monkeypatch, pattern, change):
     """Let `change` spoil one shape's codes, and say how many to keep."""
-    real, target = shards.write_codes, shards.deal_of(pattern)
+    real, target = shards.Batches.write, shards.deal_of(pattern)
 
-    def write_codes(deal, out):
-        written = real(deal, out)
-        return change(out[:written]) if deal is target else written
+    def write(batches, batch, out):
+        written = real(batches, batch, out)
+        return change(out[:written]) if batches.deal is target and written else written
 
-    monkeypatch.setattr(shards, "write_codes", write_codes)
+    monkeypatch.setattr(shards.Batches, "write", write)
 
 
 def test_a_duplicate_that_keeps_the_count_right_is_caught(monkeypatch, ninand):
     def duplicate(written):
+        twins[:] = (ns.Pci.from_code(family.causes, code).tree() for code in written[[5, -1]])
         written[-1] = written[5]
         return len(written)
 
-    family = ns.Trees(8)
-    shape = family.unrank_shape(200)
-    plant_codes(monkeypatch, str(shape), duplicate)
-    one, other = family.unrank(200, 5), family.unrank(200, family.count_labellings(shape) - 1)
+    family, twins = ns.Trees(8), []
+    plant_codes(monkeypatch, str(family.unrank_shape(200)), duplicate)
     run = ninand("verify", "--max-n", 8)
+    one, other = twins
     assert run.status == 1
     assert f"FAILED at n = 8: {one} and {other} have the same pci" in run.out
     last = ns.verify(8).results[-1]
@@ -85,6 +86,19 @@ def test_a_duplicate_of_a_code_in_another_group_is_caught(monkeypatch, ninand):
     run = ninand("verify", "--max-n", 4)
     assert run.status == 1
     assert "FAILED at n = 4: rif(udm(c1,c3),c2,c4) got the code 0, which is not its own" in run.out
+
+
+def test_a_duplicate_of_a_code_in_another_batch_is_caught(monkeypatch):
+    def duplicate(written):
+        firsts.append(written[0])
+        written[0] = firsts[0]
+        return len(written)
+
+    firsts = []
+    monkeypatch.setattr(shards, "_BATCH_TREES", 1)
+    plant_codes(monkeypatch, "rif(udm(*,*),*,*,*)", duplicate)
+    check = ns.verify(5).results[-1]
+    assert (check.ok, check.trees, check.stray.code) == (False, 472, firsts[0])
 
 
 @pytest.mark.parametrize("shift", [comb(5, 2), 40, 60])
