@@ -38,7 +38,7 @@ def verify(
     with opened(output, format, force, REPORT_FORMATS) as out:
         verification = ns.verify(
             max_n,
-            by=cast(Any, by.lower()),
+            by=cast(Any, by),
             workers=workers,
             scheduler=scheduler,
             checkpoint=checkpoint,

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from ninand_sym.errors import InputError, brief
-from ninand_sym.files.guard import KeptFile, explained
+from ninand_sym.errors import InputError, brief, option
+from ninand_sym.files.guard import FilePath, KeptFile, as_path, explained
 
 Result = TypeVar("Result")
 
@@ -31,6 +31,16 @@ class Checkpoint(Generic[Result]):
     settings: dict[str, Any]
     encode: Callable[[Result], Any]
     decode: Callable[[Any], Result]
+
+
+def checkpoint_at(
+    path: FilePath | None,
+    settings: dict[str, Any],
+    encode: Callable[[Result], Any],
+    decode: Callable[[Any], Result],
+) -> Checkpoint[Result] | None:
+    """The checkpoint at a user's path, if one was given."""
+    return None if path is None else Checkpoint(as_path(path), settings, encode, decode)
 
 
 @contextmanager
@@ -78,12 +88,14 @@ def _resume(file: KeptFile, header: dict[str, Any]) -> Iterator[tuple[int, Any]]
 
 
 def _check_header(stored: Any, header: dict[str, Any]) -> None:
+    another = f"name another file with {option('checkpoint')}"
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-        raise InputError("it is some other file, and stays as it is")
+        raise InputError(f"it is some other file, and stays as it is: {another}")
     for key, value in header.items():
         if stored.get(key) != value:
             raise InputError(
-                f"it has other settings: {key} is {brief(stored.get(key))}, not {brief(value)}"
+                f"it has other settings: {key} is {brief(stored.get(key))}, not {brief(value)}. "
+                f"Use those, or {another}"
             )
 
 

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from threading import Thread
 from typing import Any, NamedTuple
 
-from ninand_sym.errors import InputError, expect, missing_extra, whole_number
+from ninand_sym.errors import InputError, expect, missing_extra, option, whole_number
 
 MAX_WORKERS = 1024
 
@@ -34,14 +34,14 @@ def pool(
         count = _worker_count(workers)
         return _processes(count) if processes and count > 1 else _threads(count)
     if workers is not None:
-        raise InputError("a scheduler has its own workers, so do not give their number too")
+        raise InputError(f"a scheduler has its own workers: drop {option('workers')}")
     return _cluster(scheduler)
 
 
 def _worker_count(workers: int | None) -> int:
     """The number of workers asked for, or else of the cores that this process may use."""
     if workers is not None:
-        return whole_number(workers, "the number of workers", 1, MAX_WORKERS)
+        return whole_number(workers, option("workers"), 1, MAX_WORKERS)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -65,7 +65,9 @@ def _processes(count: int) -> Iterator[Pool]:
     try:
         yield Pool(executor.submit, count + 1)
     except BrokenExecutor:
-        raise InputError("a worker died, perhaps for lack of memory") from None
+        raise InputError(
+            f"a worker died, perhaps for lack of memory: give fewer with {option('workers')}"
+        ) from None
     finally:
         executor.shutdown()  # it waits for the shards in hand: a kill would leak loky's locks
 
@@ -105,10 +107,14 @@ def _cluster(address: str) -> Iterator[Pool]:
             )
         except KilledWorker:
             raise InputError(
-                f"the workers of {address} keep dying on one shard, perhaps for lack of memory"
+                f"the workers of {address} keep dying on one shard, perhaps for lack of memory: "
+                "give each fewer threads"
             ) from None
         except (CancelledError, ClosedClientError, CommClosedError):
-            raise InputError(f"lost the scheduler at {address}") from None
+            raise InputError(
+                f"lost the scheduler at {address}: run the job again, "
+                f"with {option('checkpoint')} to keep finished work"
+            ) from None
 
 
 @contextmanager
@@ -129,7 +135,9 @@ def _connected(address: str) -> Iterator[Any]:
 
     expect(address, str, "a scheduler's address")
     if not address.strip():  # with no address, Dask would start a cluster and listen on ports
-        raise InputError("the scheduler's address is empty")
+        raise InputError(
+            f"the scheduler's address is empty: fill it in, or drop {option('scheduler')}"
+        )
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:

@@ -116,7 +116,9 @@ class KnownPairs:
     def pci(self) -> Pci:
         """The pci, if every pair is known."""
         if not self.complete:
-            raise InputError(f"a pci needs every pair, but {_spelled(next(self._open()))} is open")
+            raise InputError(
+                f"a pci needs every pair, but {_spelled(next(self._open()))} is open: fill it in"
+            )
         return self._udm
 
     @cached_property

@@ -7,9 +7,9 @@ from itertools import islice
 from ninand_sym import jobs
 from ninand_sym.acquire.elimination import MAX_BY_TRIPLES
 from ninand_sym.errors import InputError, brief, in_order, iterable, one_of, option, whole_number
-from ninand_sym.files.guard import FilePath, as_path
+from ninand_sym.files.guard import FilePath
 from ninand_sym.files.read.cells import MAX_COUNT
-from ninand_sym.jobs.checkpoints import Checkpoint
+from ninand_sym.jobs.checkpoints import checkpoint_at
 from ninand_sym.model.probabilities import checked_probability
 from ninand_sym.studies.design import PROBABILITIES, seed_of
 from ninand_sym.studies.outcomes import Simulation, outcome_of
@@ -98,9 +98,7 @@ def simulate(
         weights=[len(shard.models) * 2 ** max(8, shard.n) for shard in shards],
         workers=workers,
         scheduler=scheduler,
-        checkpoint=None
-        if checkpoint is None
-        else Checkpoint(as_path(checkpoint), stored, list, _scores),
+        checkpoint=checkpoint_at(checkpoint, stored, list, _scores),
         progress="Simulating" if progress else None,
     )
     grouped = defaultdict(list)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from ninand_sym import jobs
-from ninand_sym.errors import InputError, brief, option, whole_number
-from ninand_sym.files.guard import FilePath, as_path
+from ninand_sym.errors import InputError, one_of, option, setting, whole_number
+from ninand_sym.files.guard import FilePath
 from ninand_sym.files.write.layouts import aligned_counts
 from ninand_sym.files.write.table import Table, small_table
-from ninand_sym.jobs.checkpoints import Checkpoint
+from ninand_sym.jobs.checkpoints import checkpoint_at
 from ninand_sym.trees.counts import count_shapes, count_trees
 from ninand_sym.verification.tally import Finding, Tally
 
@@ -193,6 +193,7 @@ def verify(
     >>> verification.ok, [check.distinct for check in verification.results]
     (True, [2, 8, 52, 472])
     """
+    by = cast(Any, one_of(by, option("by"), MAX_CAUSES))
     max_n = _checked_size(max_n, by)
     settings: dict[str, Any] = {"job": "verify", "max_n": max_n}
     work: Any
@@ -213,9 +214,7 @@ def verify(
         workers=workers,
         scheduler=scheduler,
         processes=by == "orbits",
-        checkpoint=None
-        if checkpoint is None
-        else Checkpoint(as_path(checkpoint), settings, asdict, Tally.from_dict),
+        checkpoint=checkpoint_at(checkpoint, settings, asdict, Tally.from_dict),
         progress="Checking trees" if progress else None,
     )
     totals = dict.fromkeys(sizes, Tally())
@@ -227,13 +226,11 @@ def verify(
 
 
 def _checked_size(max_n: int, by: str) -> int:
-    if by not in list(MAX_CAUSES):
-        raise InputError(f"{option('by')} must be codes or orbits, not {brief(by)}")
     try:
-        return whole_number(max_n, "the number of causes to verify", 2, MAX_CAUSES[by])
+        return whole_number(max_n, option("max_n"), 2, MAX_CAUSES[by])
     except InputError as error:
         if by == "codes" and max_n in range(MAX_CAUSES[by], MAX_CAUSES["orbits"] + 1):
-            how = option("by orbits", python='by="orbits"')
+            how = setting("by", "orbits")
             raise InputError(f"{error} ({how} goes up to {MAX_CAUSES['orbits']})") from None
         raise
 

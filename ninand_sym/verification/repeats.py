@@ -22,7 +22,8 @@ def repeats(codes: Codes, scratch: Codes) -> Codes:
     if len(scratch) < len(codes):
         raise ValueError("the scratch array is too short")
     bloom = np.zeros(1 + len(codes) // _CODES_A_WORD, np.uint64)
-    suspects = _maybe_seen_before(codes, bloom, *np.empty((2, _BLOCK), np.uint64), scratch)
+    slots, marks = np.empty((2, _BLOCK), np.uint64)
+    suspects = _maybe_seen_before(codes, bloom, slots, marks, scratch)
     suspected = np.zeros(1 + min(suspects * _SLOTS_A_SUSPECT, len(codes)), np.bool_)
     left = scratch[: _maybe_among(codes, suspects, suspected, scratch)]
     left.sort()

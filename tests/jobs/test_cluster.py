@@ -90,7 +90,8 @@ def test_an_interrupt_and_a_lost_scheduler_end_cleanly(cluster, ninand):
     assert (process.returncode, out, err) == (
         2,
         "",
-        f"Error: lost the scheduler at {cluster.address}\n",
+        f"Error: lost the scheduler at {cluster.address}: run the job again, "
+        "with --checkpoint to keep finished work\n",
     )
 
 
