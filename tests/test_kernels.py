@@ -2,7 +2,10 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+
+from ninand_sym.kernels import empty, kernel, zeros
 
 KERNEL = "from ninand_sym.kernels import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
 
@@ -65,4 +68,72 @@ def test_a_kernel_runs_where_no_cache_can_be_written(tmp_path):
     (blocked := tmp_path / "__pycache__").write_text("a file, so that not even root can write here")
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     command = [sys.executable, "-c", "from alone import alone; print(alone())"]
-    assert int(subprocess.check_output(command, cwd=tmp_path, env=os.environ | homes)) == 7
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | homes, capture_output=True)
+    assert int(done.stdout) == 7
+    assert b"set NUMBA_CACHE_DIR" in done.stderr
+
+
+CHAIN = """
+from ninand_sym.kernels import inlined, kernel, subkernel
+
+@subkernel
+def deepest(x):
+    return x + 1
+
+@inlined
+def middle(x):
+    return deepest(x) * 10
+
+@subkernel
+def other(x):
+    return x * x
+
+@kernel
+def outer(x):
+    return middle(x) + other(x)
+"""
+
+
+def run(folder, script):
+    if not (folder / "chain.py").exists():  # a new date would empty the cache
+        (folder / "chain.py").write_text(CHAIN)
+    env = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
+    command = [sys.executable, "-c", f"from chain import *; {script}"]
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=True)
+    return done.stdout.strip(), done.stderr
+
+
+def test_a_cached_kernel_finds_those_that_it_calls_even_if_they_are_compiled_anew(tmp_path):
+    script = "print(outer(3), len(outer.stats.cache_hits))"
+    assert run(tmp_path, script)[0] == "49 0"
+    (index,) = (tmp_path / "cache").rglob("*deepest*.nbi")
+    index.unlink()
+    # Numba numbers its symbols in the order of compiling, so this one gets another.
+    assert run(tmp_path, f"other.compile('int8,'); other.compile('int16,'); {script}")[0] == "49 1"
+    assert run(tmp_path, script) == ("49 1", "")
+
+
+def test_compiling_is_announced_once_and_leaves_the_collector_on(tmp_path):
+    printed, said = run(tmp_path, "import gc; outer(3); outer(3.0); print(gc.isenabled())")
+    assert printed == "True"
+    assert said == "Compiling, which takes a few seconds. Later runs will not need to.\n"
+
+
+@kernel
+def allocated(rows, columns):
+    return zeros((rows, 3, columns)), zeros(rows, np.int16), empty((columns, rows), np.bool_)
+
+
+@pytest.mark.parametrize("sizes", [(5, np.int16(7)), (0, np.int16(2))])
+def test_new_arrays_are_as_numpys(sizes):
+    np.ones(105)  # so that the freed memory is not 0 by chance
+    ours, numpys = allocated(*sizes), allocated.py_func(*sizes)
+    for own, theirs in zip(ours, numpys, strict=True):
+        assert (own.shape, own.dtype, own.flags.c_contiguous) == (theirs.shape, theirs.dtype, True)
+    assert not ours[0].any()
+    assert not ours[1].any()
+
+
+def test_an_array_too_large_for_memory_is_an_error():
+    with pytest.raises(MemoryError):
+        allocated(2**45, np.int16(7))

@@ -5,12 +5,12 @@ Each cause keeps its elicited single-causal probability, and every larger set gi
 
 import numpy as np
 
-from ninand_sym.acquire.pairwise import Rates, members_of, singles_of
+from ninand_sym.acquire.pairwise import Rates
 from ninand_sym.arrays import INACTIVE, Flags, Floats, Integers, Settings
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, kernel, short_loops, zeros
 from ninand_sym.pci.nearest import MAX_SEARCHED, cheapest_tree
 from ninand_sym.pci.splitting import Cheapest, cheapest_by_triples, decimal_scale
-from ninand_sym.search.evaluation import combine, node_values, predict
+from ninand_sym.search.evaluation import combine, first_rows, node_values, predict
 from ninand_sym.trees.postfix import Postfix
 from ninand_sym.trees.tabulation import all_trees
 
@@ -34,12 +34,12 @@ def by_se(given: Rates) -> Cheapest:
     Costs are added as whole numbers, with 14 digits for the largest. If that loses small ones, it
     solves again with every cost capped just above the best total, which leaves room for them.
     """
-    singles, sizes = singles_of(given), given.active.sum(axis=1)
-    larger, largest = Rates(given.active[sizes > 1], given.rates[sizes > 1]), sizes.max()
+    singles, larger, largest = given.singles, given.sizes > 1, given.sizes.max()
+    active, rates = given.active[larger], given.rates[larger]
     if largest > 3:
-        nearest = nearest_of(all_trees(len(singles)), singles, larger.active, larger.rates)
+        nearest = nearest_of(all_trees(len(singles)), singles, active, rates)
         return Cheapest(nearest[0], True, len(nearest) - 1)
-    pairs, triples, least = _regrets(larger, singles, len(singles) if largest == 3 else 0)
+    pairs, triples, least = _regrets(active, rates, singles, len(singles) if largest == 3 else 0)
     regrets = np.abs(np.concatenate([pairs.ravel(), triples.ravel()]))
     cap, finest = regrets.max(), regrets[regrets > 0].min(initial=np.inf)
     while True:
@@ -48,8 +48,8 @@ def by_se(given: Rates) -> Cheapest:
         found = cheapest_by_triples(extra, more) if largest == 3 else cheapest_tree(extra)
         if finest * scale >= _CLEAR:
             return found
-        predicted = predictions(found.tree[None], singles, larger.active)[0]
-        regret = np.sum(_errors(predicted, larger.rates) ** 2 - least).clip(0)
+        predicted = predictions(found.tree[None], singles, active)[0]
+        regret = np.sum(_errors(predicted, rates) ** 2 - least).clip(0)
         if (needed := 2 * max(regret, finest)) > cap / 10:
             # The costs that no tree avoids dwarf the finest, so a tie may only seem to be one.
             return found._replace(optimal=found.optimal and found.ties == 0)
@@ -90,13 +90,19 @@ def _error(predicted: float, rate: float) -> float:
 
 
 @kernel
-def _regrets(larger: Rates, p: Floats, in_triples: int) -> tuple[Floats, Floats, Floats]:
+@short_loops
+def _regrets(
+    active: Flags, rates: Floats, p: Floats, in_triples: int
+) -> tuple[Floats, Floats, Floats]:
     """The costs that `cheapest_by_triples` takes, each over its row's least, and those least."""
-    pairs, least = np.zeros((len(p), len(p))), np.empty(len(larger.rates))
-    triples, errors = np.zeros((in_triples, in_triples, in_triples, 2, 2)), np.empty((3, 2, 2))
-    for row in range(len(larger.rates)):
-        size, a, b, c = members_of(larger.active, row)
-        rate, orders = larger.rates[row], ((a, b, c), (b, c, a), (c, a, b))
+    pairs, least = zeros((len(p), len(p))), empty(len(rates))
+    triples, errors = zeros((in_triples, in_triples, in_triples, 2, 2)), empty((3, 2, 2))
+    for row in range(len(rates)):
+        size = a = b = c = 0
+        for cause in range(len(p)):
+            if active[row, cause]:
+                size, a, b, c = size + 1, cause, a, b
+        rate, orders = rates[row], ((a, b, c), (b, c, a), (c, a, b))
         best = np.inf
         for order in range(3 if size == 3 else 1):
             i, j, k = orders[order]
@@ -120,9 +126,10 @@ def _regrets(larger: Rates, p: Floats, in_triples: int) -> tuple[Floats, Floats,
 
 
 @kernel
+@short_loops
 def _squares(trees: Postfix, p: Floats, settings: Settings, rates: Floats) -> Floats:
     """Each tree's sum of squared errors. A sum stops once it has passed an earlier tree's."""
-    squares, bound, rows = np.zeros(len(trees)), np.inf, np.arange(len(rates), dtype=np.uint32)
+    squares, bound, rows = zeros(len(trees)), np.inf, first_rows(len(rates))
     for tree in range(len(trees)):
         for start in range(0, len(rates), _FIRST_ROWS):
             values = node_values(trees[tree], p, settings, rows[start : start + _FIRST_ROWS])

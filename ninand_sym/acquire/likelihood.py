@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ninand_sym.acquire.elimination import by_se, most_causes
-from ninand_sym.acquire.pairwise import by_pci, singles_of
+from ninand_sym.acquire.pairwise import by_pci
 from ninand_sym.acquire.problem import Candidate, Problem
 from ninand_sym.arrays import Floats
 from ninand_sym.errors import InputError
@@ -152,7 +152,7 @@ def _floor(problem: Problem, search: Search, papers: list[Postfix]) -> Candidate
     usual: list[Candidate] = []
     noisy_or = next(iter(search.fits.values()))
     if papers:
-        singles = np.append(singles_of(problem.rates), 0.0)[:, None]
+        singles = np.append(problem.rates.singles, 0.0)[:, None]
         costs = search.objective.costs(np.array(papers), np.array([singles] * len(papers)))
         usual += map(Candidate, papers, [singles] * len(papers), costs.tolist())
     # The prior moves a probability by a cost of 2 at most, so most often this needs no fit.

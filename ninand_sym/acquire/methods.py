@@ -9,7 +9,7 @@ import numpy as np
 from ninand_sym.acquire.answers import MAX_CAUSES, Answers, spell_some
 from ninand_sym.acquire.elimination import MAX_SCANNED, by_se, most_causes
 from ninand_sym.acquire.likelihood import Likeliest, by_likelihood
-from ninand_sym.acquire.pairwise import by_pci, singles_of
+from ninand_sym.acquire.pairwise import by_pci
 from ninand_sym.acquire.problem import Problem
 from ninand_sym.acquire.sequential import Round, in_rounds
 from ninand_sym.arrays import Floats
@@ -49,7 +49,7 @@ def solve(
     """Run a method on answers that `check_answers` allows it."""
     if method == "likelihood":
         return Solution.of(by_likelihood(problem, progress=progress))
-    singles = singles_of(problem.rates)
+    singles = problem.rates.singles
     rounds: tuple[Round, ...] = ()
     if method == "pci":
         found = by_pci(problem.rates)

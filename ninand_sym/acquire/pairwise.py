@@ -1,21 +1,42 @@
 """The paper's PCI technique: judge each pair of causes, then take the nearest tree."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ninand_sym.arrays import Flags, Floats, Integers
-from ninand_sym.kernels import kernel
 from ninand_sym.pci.annealing import pair_sum
 from ninand_sym.pci.nearest import cheapest_tree
 from ninand_sym.pci.splitting import Cheapest
 
+_TIE = 1e-14  # in proportion, so that 0.15 is midway from 0.1 to 0.2
 
-class Rates(NamedTuple):
+
+@dataclass
+class Rates:
     """Binary answers as the paper's methods take them: each set's rate, whatever its trials."""
 
     active: Flags
     rates: Floats
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """The number of active causes in each row."""
+        sizes: Integers = self.active.sum(axis=1)
+        return sizes
+
+    @cached_property
+    def singles(self) -> Floats:
+        """Each cause's rate when it alone is active, or NaN if no row says."""
+        singles, (members, rates) = np.full(self.active.shape[1], np.nan), self.sets_of(1)
+        singles[members[:, 0]] = rates
+        return singles
+
+    def sets_of(self, size: int) -> tuple[Integers, Floats]:
+        """The causes and the rate of each set of one size."""
+        rows = self.sizes == size
+        return self.active[rows].nonzero()[1].reshape(-1, size), self.rates[rows]
 
 
 def by_pci(given: Rates) -> Cheapest:
@@ -27,28 +48,6 @@ def by_pci(given: Rates) -> Cheapest:
     return found._replace(optimal=found.optimal or changes <= 1)
 
 
-@kernel
-def singles_of(given: Rates) -> Floats:
-    """Each cause's rate when it alone is active, or NaN if no row says."""
-    singles = np.full(given.active.shape[1], np.nan)
-    for row in range(len(given.rates)):
-        size, cause, _, _ = members_of(given.active, row)
-        if size == 1:
-            singles[cause] = given.rates[row]
-    return singles
-
-
-@kernel
-def members_of(active: Flags, row: int) -> tuple[int, int, int, int]:
-    """The number of active causes in a row, and the last three of them."""
-    size = i = j = k = 0
-    for cause in range(active.shape[1]):
-        if active[row, cause]:
-            size, i, j, k = size + 1, cause, i, j
-    return size, i, j, k
-
-
-@kernel
 def judge_pairs(given: Rates) -> tuple[Integers, Flags]:
     """The paper's rule: -1 where a pair undermines and 1 where it reinforces, and where it tied.
 
@@ -56,13 +55,9 @@ def judge_pairs(given: Rates) -> tuple[Integers, Flags]:
     with the nearer, and reinforces at a tie. The four cases thus ask one thing: whether the pair's
     rate is below the midpoint of its singles.
     """
-    singles, n = singles_of(given), given.active.shape[1]
+    (members, both), n = given.sets_of(2), len(given.singles)
+    (i, j), midpoints = members.T, given.singles[members].sum(axis=1) / 2
     verdicts, tied = np.zeros((n, n), np.int64), np.zeros((n, n), np.bool_)
-    for row in range(len(given.rates)):
-        size, i, j, _ = members_of(given.active, row)
-        if size == 2:
-            both, midpoint = given.rates[row], (singles[i] + singles[j]) / 2
-            tie = abs(both - midpoint) <= 1e-14 * midpoint  # 0.15 is midway from 0.1 to 0.2
-            tied[j, i] = tie
-            verdicts[i, j] = verdicts[j, i] = -1 if both < midpoint and not tie else 1
+    tied[i, j] = np.abs(both - midpoints) <= _TIE * midpoints
+    verdicts[i, j] = verdicts[j, i] = np.where(both < midpoints * (1 - _TIE), -1, 1)
     return verdicts, tied

@@ -18,7 +18,7 @@ import numpy as np
 
 from ninand_sym.arrays import Array, Bytes
 from ninand_sym.errors import InputError, whole_number
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, kernel, zeros
 from ninand_sym.model.model import Model
 from ninand_sym.model.rules import meet
 from ninand_sym.trees.causes import quote
@@ -152,8 +152,8 @@ def _by_star(pattern: str, stars: Array, rule: _Rule) -> Array:
 def _by_cause(table: Array, labels: Bytes) -> Array:
     """A row for each tree, with the last cause fastest in the place of the last star."""
     trees, n = labels.shape
-    cells = np.empty((trees, len(table)), table.dtype)
-    stars, sources = np.empty(n, np.uint64), np.zeros(len(table), np.uint64)
+    cells = empty((trees, len(table)), table.dtype)
+    stars, sources = empty(n, np.uint64), zeros(len(table), np.uint64)
     flat = table.ravel()
     for tree in range(trees):
         for star in range(n):

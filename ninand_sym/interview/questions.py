@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninand_sym.arrays import Array, Floats
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import kernel, subkernel, zeros
 
 Question = tuple[int, ...]
 """The rank of each cause's state, which is 0 for the inactive one."""
@@ -118,7 +118,7 @@ def _chances(trials: int) -> Floats:
     return np.where(chances > 1e-30, chances, 0)  # arithmetic on subnormal numbers is slow
 
 
-@kernel
+@subkernel
 def _entropy(chances: Floats) -> float:
     total = 0.0
     for chance in chances:
@@ -129,11 +129,11 @@ def _entropy(chances: Floats) -> float:
 
 @kernel
 def _information(bins: NDArray[np.uint8], chances: Floats) -> Floats:
-    noise, gains = np.zeros(len(chances)), np.zeros(len(bins))
+    noise, gains = zeros(len(chances)), zeros(len(bins))
     for at in range(len(chances)):
         noise[at] = _entropy(chances[at])
     for question in range(len(bins)):
-        shares, mixture = np.zeros(len(chances)), np.zeros(chances.shape[1])
+        shares, mixture = zeros(len(chances)), zeros(chances.shape[1])
         for particle in range(bins.shape[1]):
             shares[bins[question, particle]] += 1 / bins.shape[1]
         for at in range(len(chances)):

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from ninand_sym.arrays import Floats, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
 from ninand_sym.trees.postfix import (
     RIF,
     UDM,
@@ -56,6 +56,7 @@ def _runs(extra: Integers, sweeps: int, hottest: float, coldest: float) -> Itera
 
 
 @kernel
+@short_loops
 def pair_sum(tree: Postfix, weights: Integers) -> int:
     """The sum of `weights[i, j]` over the pairs that meet at a direct gate."""
     starts, total = starts_of(tree), 0
@@ -68,11 +69,11 @@ def pair_sum(tree: Postfix, weights: Integers) -> int:
     return total
 
 
-@kernel
+@subkernel
 def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
     """For each place and gate, the part of `pair_sum` from pairs between branch and rest."""
     starts = starts_of(rest)
-    pulls = np.zeros(len(rest), np.int64)  # the weight between the branch and each subtree
+    pulls = zeros(len(rest), np.int64)  # the weight between the branch and each subtree
     for node in range(len(rest)):
         if rest[node] < 0:
             pulls[node] = pulls[node - 1] + pulls[starts[node - 1] - 1]
@@ -80,7 +81,7 @@ def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
             for cause in branch:
                 if cause >= 0:
                     pulls[node] += weights[rest[node], cause]
-    sums = np.zeros((len(rest), 2), np.int64)
+    sums = zeros((len(rest), 2), np.int64)
     for node in range(len(rest) - 1, -1, -1):
         sums[node, UDM] = sums[node, RIF] + pulls[node]
         if rest[node] < 0:
@@ -97,12 +98,12 @@ def _anneal(tree: Postfix, extra: Integers, temperatures: Floats, uniforms: Floa
     for step in range(len(temperatures)):
         rest, branch, old_place, old_gate = prune(tree, int(uniforms[step, 0] * (len(tree) - 1)))
         sums = graft_sums(rest, branch, extra)
-        costs, coldness = np.empty(sums.shape), 1 / temperatures[step]
+        costs, coldness = empty(sums.shape), 1 / temperatures[step]
         for place in range(len(rest)):
             for gate in range(2):
                 costs[place, gate] = sums[place, gate] * coldness
         place, gate = draw_graft(costs, uniforms[step, 1])
-        tree = np.empty(len(tree), np.int16)
+        tree = empty(len(tree), np.int16)
         graft(rest, branch, place, gate, tree)
         above_best += sums[place, gate] - sums[old_place, old_gate]
         if above_best < 0:

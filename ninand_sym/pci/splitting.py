@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ninand_sym.arrays import Array, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, inlined, kernel, short_loops, subkernel, zeros
 from ninand_sym.trees.postfix import RIF, UDM, Postfix
 
 
@@ -55,7 +55,7 @@ def cheapest_by_triples(extra: Integers, triples: Integers) -> Cheapest:
 
 def _cheapest(costs: Integers, index: Integers, mark: int) -> Cheapest:
     """Trees are counted in floats here, which skip whole numbers from 2^53."""
-    tree, count = _solve(costs, np.empty(costs.shape), index, mark)
+    tree, count = _solve(costs, np.ones(costs.shape), index, mark)
     return Cheapest(tree, True, int(count) - 1 if count < 2**53 else None)
 
 
@@ -66,7 +66,7 @@ def count_by_pairs(extra: Integers, dtype: type) -> tuple[Integers, Array]:
     modulo 2^64.
     """
     excess = _flat_pairs(extra)
-    counts: Array = np.empty(excess.shape, dtype)
+    counts: Array = np.ones(excess.shape, dtype)
     _solve(excess, counts, _indices(len(extra), 2), 0)
     return excess, counts
 
@@ -103,17 +103,19 @@ def count_direct_sets(excess: Integers, counts: Array) -> Array:
 
 
 @kernel
+@short_loops
 def _indices(n: int, base: int) -> Integers:
     """Each set's bits, read as digits. A state's index has 1 for a member and 2 for a mark."""
-    index = np.zeros(1 << n, np.int64)
+    index = zeros(1 << n, np.int64)
     for members in range(1, 1 << n):
         index[members] = base * index[members >> 1] + (members & 1)
     return index
 
 
 @kernel
+@short_loops
 def _flat_pairs(extra: Integers) -> Integers:
-    flat = np.zeros((2, 1 << len(extra)), np.int64)
+    flat = zeros((2, 1 << len(extra)), np.int64)
     for last in range(len(extra)):
         for others in range(1 << last):
             cost = flat[UDM, others]
@@ -127,8 +129,8 @@ def _flat_pairs(extra: Integers) -> Integers:
 def _flat_triples(pairs: Integers, triples: Integers, index: Integers) -> Integers:
     """The flat cost of each state: that of its pairs, and of triples with two or three members."""
     n, everyone = len(triples), len(index) - 1
-    flat = np.zeros((2, 2 * index[everyone] + 1), np.int64)
-    marking = np.zeros(n, np.int64)  # what a mark on each outside cause adds
+    flat = zeros((2, 2 * index[everyone] + 1), np.int64)
+    marking = zeros(n, np.int64)  # what a mark on each outside cause adds
     for gate in range(2):
         for members in range(everyone + 1):
             unmarked = pairs[gate, members]
@@ -155,15 +157,15 @@ def _flat_triples(pairs: Integers, triples: Integers, index: Integers) -> Intege
 
 
 @kernel
+@short_loops
 def _solve(costs: Integers, counts: Array, index: Integers, mark: int) -> tuple[Postfix, Any]:
     """The cheapest tree, and how many are as cheap. `mark` is a mark's digit, or 0 for no marks.
 
-    Each state's flat costs turn into its excesses, and `counts` gets the number of its
+    Each state's flat costs turn into its excesses, and its `counts`, from 1, into the number of its
     cheapest trees that lack each output gate. Ties go to a dual gate, then to the first split.
     """
     everyone = len(index) - 1
-    counts.fill(1)
-    choices = np.zeros(costs.shape[1], np.int64)  # twice the second part, plus the gate
+    choices = zeros(costs.shape[1], np.int64)  # twice the second part, plus the gate
     for members in range(1, everyone + 1):
         if not members & (members - 1):
             continue  # one cause has no cost, and one tree
@@ -184,7 +186,7 @@ def _solve(costs: Integers, counts: Array, index: Integers, mark: int) -> tuple[
     return _unfold(choices, index, mark), count
 
 
-@kernel
+@subkernel
 def _best_split(
     excess: Integers,
     counts: Array,
@@ -217,18 +219,19 @@ def _best_split(
     return least, chosen, count
 
 
-@kernel
+@inlined
 def _total(counts: Array, state: np.uint64, members: int) -> Any:
     """A state's cheapest trees. A single cause lacks both gates, but is one tree."""
     return counts[RIF, state] + counts[UDM, state] if members & (members - 1) else counts[RIF, 0]
 
 
-@kernel
+@subkernel
+@short_loops
 def _unfold(choices: Integers, index: Integers, mark: int) -> Postfix:
     """Follow the choices from the output gate, which fills the postfix form from its end."""
     n = round(np.log2(len(index)))
-    tree = np.empty(2 * n - 1, np.int16)
-    pending = np.zeros((n, 2), np.int64)  # members and marks
+    tree = empty(2 * n - 1, np.int16)
+    pending = zeros((n, 2), np.int64)  # members and marks
     pending[0, 0], top = len(index) - 1, 0
     for node in range(len(tree) - 1, -1, -1):
         members, marks = pending[top, 0], pending[top, 1]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ninand_sym.arrays import INACTIVE, Floats, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
 from ninand_sym.search.evaluation import outputs_at
 from ninand_sym.search.objective import Objective, divergences, graft_costs, observed_at, rows_of
 from ninand_sym.search.prior import ABOVE_ZERO, NO_LEAK, graft_priors
@@ -13,6 +13,7 @@ _NARROWEST = 1e-12  # a slice that shrinks to this share of its probability leav
 
 
 @kernel
+@short_loops
 def move_each(
     trees: Postfix,
     ps: Floats,
@@ -27,35 +28,39 @@ def move_each(
         for _ in range(steps):
             node = int(rng.random() * (len(tree) - 1))
             if tree[node] >= 0:
-                _redraw(tree, node, p, objective, rng)
+                _redraw(trees[model : model + 1], node, ps[model : model + 1], objective, rng)
             _regraft(tree, node, p, objective, prior, rng)
 
 
-@kernel
+@subkernel
+@short_loops
 def _redraw(
-    tree: Postfix, node: int, p: Floats, objective: Objective, rng: np.random.Generator
+    trees: Postfix, node: int, ps: Floats, objective: Objective, rng: np.random.Generator
 ) -> None:
-    """Slice-sample each probability of a cause, which needs no step size. A leak of 0 stays."""
-    rows = rows_of(tree[node : node + 1], objective.settings)
-    observed, one_tree = observed_at(objective, rows), tree.reshape(1, -1)
-    for state in range(objective.firsts[tree[node]], objective.firsts[tree[node] + 1]):
-        for level in range(p.shape[1] if p[state, 0] > 0 else 0):
-            old, one_p = p[state, level], p.reshape(1, p.shape[0], p.shape[1])
-            p[state, level] = 0
-            at_zero = outputs_at(one_tree, one_p, objective.settings, rows)
-            p[state, level] = 1
-            at_one = outputs_at(one_tree, one_p, objective.settings, rows)
-            p[state, level] = _sliced(old, at_zero, at_one, observed, rng)
+    """Slice-sample each probability of a cause of one model, which needs no step size.
+
+    A leak of 0 stays.
+    """
+    (settings, _, firsts), cause = objective, trees[0, node]
+    rows = rows_of(trees[0][node : node + 1], settings)
+    observed = observed_at(objective, rows)
+    for state in range(firsts[cause], firsts[cause + 1]):
+        for level in range(ps.shape[2] if ps[0, state, 0] > 0 else 0):
+            old, ps[0, state, level] = ps[0, state, level], 0
+            at_zero = outputs_at(trees, ps, settings, rows)
+            ps[0, state, level] = 1
+            at_one = outputs_at(trees, ps, settings, rows)
+            ps[0, state, level] = _sliced(old, at_zero, at_one, observed, rng)
 
 
-@kernel
+@subkernel
 def _sliced(
     old: float, at_zero: Floats, at_one: Floats, observed: Floats, rng: np.random.Generator
 ) -> float:
     """The next value of a probability in which the outputs are straight lines."""
     new, low, high, bar = old, 0.0, 1.0, np.nan
     _, levels, size = at_zero.shape
-    outputs = np.empty((1, levels, size))
+    outputs = empty((1, levels, size))
     while high - low > _NARROWEST * old:
         for level in range(levels):
             for i in range(size):
@@ -73,7 +78,8 @@ def _sliced(
     return old
 
 
-@kernel
+@subkernel
+@short_loops
 def _regraft(
     tree: Postfix,
     node: int,
@@ -87,10 +93,10 @@ def _regraft(
     Half the time a single cause may also take a fresh probability. It must, to cross between
     reinforcing weakly and undermining weakly.
     """
-    rest, branch, _, _ = prune(tree.copy(), node)
+    rest, branch, _, _ = prune(tree, node)
     options = 2 if len(branch) == 1 and rng.random() < 0.5 else 1
     fresh = _refreshed(p, branch[0], objective.firsts, prior, rng) if options == 2 else p
-    forms, costs = _log_forms(rest, branch), np.empty((options * len(rest), 2))
+    forms, costs = _log_forms(rest, branch), empty((options * len(rest), 2))
     for option in range(options):
         trial = fresh if option else p
         grafts = graft_costs(rest, branch, trial, objective)
@@ -106,7 +112,8 @@ def _regraft(
             p[state, level] = fresh[state, level]
 
 
-@kernel
+@subkernel
+@short_loops
 def _refreshed(
     p: Floats, cause: int, firsts: Integers, prior: Floats, rng: np.random.Generator
 ) -> Floats:
@@ -127,26 +134,26 @@ def _refreshed(
     return fresh
 
 
-@kernel
+@subkernel
+@short_loops
 def _log_forms(rest: Postfix, branch: Postfix) -> Floats:
     """For each graft, the log of the number of ways to write the tree, up to a constant.
 
     A gate with k inputs nests in (2k - 3)!! ways. Dividing by these makes the prior uniform over
     minimal trees.
     """
-    nestings = np.zeros(len(rest) + len(branch) + 2)
+    nestings = zeros(len(rest) + len(branch) + 2)
     for k in range(3, len(nestings) // 2 + 1):
         nestings[k] = nestings[k - 1] + np.log(2 * k - 3)
     starts, below, grafted = starts_of(rest), _inputs_below(rest), _inputs_below(branch)[-1]
-    whole = below.copy()  # all the inputs of the minimal gate that a node is part of
-    parents = np.zeros(len(rest), np.int64)
-    forms = np.empty((len(rest), 2))
+    whole = empty(len(rest), np.int16)  # all the inputs of the minimal gate that a node is part of
+    parents = zeros(len(rest), np.int64)
+    forms = empty((len(rest), 2))
     for place in range(len(rest) - 1, -1, -1):
         parent = parents[place]
         above = rest[parent] if parent else 0
         inside = rest[place] < 0 and rest[place] == above
-        if inside:
-            whole[place] = whole[parent]
+        whole[place] = whole[parent] if inside else below[place]
         if rest[place] < 0:
             parents[place - 1] = parents[starts[place - 1] - 1] = place
         for gate in range(2):
@@ -161,10 +168,11 @@ def _log_forms(rest: Postfix, branch: Postfix) -> Floats:
     return forms
 
 
-@kernel
+@subkernel
+@short_loops
 def _inputs_below(tree: Postfix) -> Postfix:
     """The number of inputs of each node, once the gates of its type below it are merged in."""
-    starts, below = starts_of(tree), np.zeros(len(tree), np.int16)
+    starts, below = starts_of(tree), zeros(len(tree), np.int16)
     for node in range(len(tree)):
         if tree[node] < 0:
             for each in (starts[node - 1] - 1, node - 1):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninand_sym.arrays import INACTIVE, Floats, Settings
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, inlined, kernel, short_loops, subkernel
 from ninand_sym.trees.postfix import UDM, Postfix, starts_of
 
 BLOCK = 128  # rows evaluated together, few enough to stay in the processor's cache
@@ -12,19 +12,29 @@ BLOCK = 128  # rows evaluated together, few enough to stay in the processor's ca
 Rows = NDArray[np.uint32]  # unsigned, which spares each lookup the test for a negative index
 
 
-@kernel
+@subkernel
+@short_loops
+def first_rows(size: int) -> Rows:
+    """The numbers of all of so many rows."""
+    rows = empty(size, np.uint32)
+    for row in range(size):
+        rows[row] = row
+    return rows
+
+
+@inlined
 def combine(gate: int, x: float, y: float) -> float:
     """The output of a two-way gate, which passes over an inactive input."""
     both = x * y if gate == UDM else x + y * (1 - x)
     return both if min(x, y) >= 0 else max(x, y)
 
 
-@kernel
+@subkernel
 def node_values(tree: Postfix, p: Floats, settings: Settings, rows: Rows) -> Floats:
     """For each node, level k and row, the chance that the node's subtree passes level k."""
     starts, levels = starts_of(tree), p.shape[1]
-    values = np.empty((len(tree), levels, len(rows)))
-    passing = np.empty((levels, len(p) + 1))  # with a first column for an inactive cause
+    values = empty((len(tree), levels, len(rows)))
+    passing = empty((levels, len(p) + 1))  # with a first column for an inactive cause
     for level in range(levels):
         passing[level, 0] = INACTIVE
         for state in range(len(p)):
@@ -44,10 +54,10 @@ def node_values(tree: Postfix, p: Floats, settings: Settings, rows: Rows) -> Flo
     return values
 
 
-@kernel
+@subkernel
 def node_slopes(tree: Postfix, values: Floats) -> Floats:
     """The output's slope in each active node's value. It is a straight line in any one of them."""
-    starts, slopes = starts_of(tree), np.empty(values.shape)
+    starts, slopes = starts_of(tree), empty(values.shape)
     for level in range(values.shape[1]):
         for i in range(values.shape[2]):
             slopes[-1, level, i] = 1
@@ -65,7 +75,7 @@ def node_slopes(tree: Postfix, values: Floats) -> Floats:
 @kernel
 def outputs_at(trees: Postfix, ps: Floats, settings: Settings, rows: Rows) -> Floats:
     """For each model, level k and row, the chance that the effect passes level k."""
-    outputs = np.empty((len(trees), ps.shape[2], len(rows)))
+    outputs = empty((len(trees), ps.shape[2], len(rows)))
     for model in range(len(trees)):
         for start in range(0, len(rows), BLOCK):
             values = node_values(trees[model], ps[model], settings, rows[start : start + BLOCK])

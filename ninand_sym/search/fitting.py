@@ -6,7 +6,7 @@ A leak that starts at exactly 0 stays there, and so does the mark of an inactive
 import numpy as np
 
 from ninand_sym.arrays import Floats
-from ninand_sym.kernels import kernel, reordering_kernel
+from ninand_sym.kernels import empty, fastmath, kernel, short_loops, subkernel, zeros
 from ninand_sym.search.objective import Objective, expansion
 from ninand_sym.trees.postfix import Postfix
 
@@ -40,6 +40,7 @@ def fit_tree(tree: Postfix, start: Floats, objective: Objective) -> tuple[Floats
 
 
 @kernel
+@short_loops
 def fit_each(
     trees: Postfix,
     starts: Floats,
@@ -54,7 +55,7 @@ def fit_each(
     the uniform prior in log-odds, the volume less the cost is Laplace's figure for the log
     evidence. A fit stops when a step promises less than `tolerance`, or it is far behind `to_beat`.
     """
-    ps, costs, volumes = starts.copy(), np.empty(len(trees)), np.zeros(len(trees))
+    ps, costs, volumes = starts.copy(), empty(len(trees)), zeros(len(trees))
     for model in range(len(trees)):
         p = ps[model].reshape(-1)
         for i in range(len(p)):
@@ -75,7 +76,7 @@ def fit_each(
                     p[i] = trial[i]
             else:
                 damping = max(damping * 10, _FIRST_DAMPING)
-        costs[model], lower = cost, _cholesky(hessian, np.zeros(len(p)))
+        costs[model], lower = cost, _cholesky(hessian, zeros(len(p)))
         for i in range(len(p)):
             if p[i] > 0:
                 volumes[model] += np.log(np.sqrt(2 * np.pi) * p[i] / lower[i, i])
@@ -83,13 +84,15 @@ def fit_each(
 
 
 @kernel
+@short_loops
 def smoothed(
     tree: Postfix, p: Floats, objective: Objective, smoothing: float
 ) -> tuple[float, float, Floats, Floats]:
     """The objective's cost, and then its `expansion` with the smoothing added."""
     cost, gradient, hessian = expansion(tree, p, objective)
     total = cost
-    for i, each in enumerate(p.reshape(-1)):
+    for i in range(p.size):
+        each = p.flat[i]
         if each > 0:
             odds = each / (1 - each)
             total -= smoothing * np.log(4 * each * (1 - each))
@@ -100,7 +103,8 @@ def smoothed(
     return cost, total, gradient, hessian
 
 
-@kernel
+@subkernel
+@short_loops
 def _step(p: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple[Floats, float]:
     """Where a damped Newton step leads, and the gain that it promises.
 
@@ -108,7 +112,7 @@ def _step(p: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple
     the end that it is heading for. So it slows down there, and the others allow for that.
     """
     n = len(p)
-    step, promise = np.empty(n), 0.0
+    step, promise = empty(n), 0.0
     for i in range(n):
         step[i] = max(gradient[i], -gradient[i] * p[i] / (1 - p[i])) + damping * hessian[i, i]
     lower = _cholesky(hessian, step)
@@ -118,7 +122,7 @@ def _step(p: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple
             pull -= lower[i, j] * step[j]
         step[i] = pull / lower[i, i]
         promise += step[i] ** 2 / 2
-    trial = np.empty(n)
+    trial = empty(n)
     for i in range(n - 1, -1, -1):
         for j in range(i + 1, n):
             step[i] -= lower[j, i] * step[j]
@@ -128,14 +132,15 @@ def _step(p: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple
     return trial, promise
 
 
-@reordering_kernel
+@subkernel
+@fastmath("reassoc")
 def _cholesky(matrix: Floats, diagonal: Floats) -> Floats:
     """The factor of a lower triangle plus a diagonal. LAPACK's would load SciPy, and can fail.
 
     A row's leading zeros stay so. Two states of a cause share no row of data, so a first cause with
     very many states costs little.
     """
-    lower, firsts = np.zeros(matrix.shape), np.zeros(len(matrix), np.uint64)
+    lower, firsts = zeros(matrix.shape), zeros(len(matrix), np.uint64)
     for i in range(len(matrix)):
         while firsts[i] < i and matrix[i, firsts[i]] == 0:
             firsts[i] += 1

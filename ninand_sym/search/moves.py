@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ninand_sym.arrays import INACTIVE, Floats, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, kernel, short_loops, subkernel
 from ninand_sym.pci.annealing import graft_sums, pair_sum
 from ninand_sym.search.objective import Objective, graft_costs
 from ninand_sym.search.prior import graft_priors
@@ -35,14 +35,16 @@ def key_weights(n: int) -> Integers:
 
 
 @kernel
+@short_loops
 def _keys(trees: Postfix, ps: Floats, weights: Integers) -> Integers:
-    keys = np.empty(len(trees), np.int64)
+    keys = empty(len(trees), np.int64)
     for model in range(len(trees)):
         keys[model] = pair_sum(trees[model], weights) + _key_of_marks(ps[model])
     return keys
 
 
-@kernel
+@subkernel
+@short_loops
 def _key_of_marks(p: Floats) -> int:
     key = int(p[-1, 0] > 0)
     for state in range(len(p)):
@@ -53,6 +55,7 @@ def _key_of_marks(p: Floats) -> int:
 
 
 @kernel
+@short_loops
 def list_moves(
     tree: Postfix,
     p: Floats,
@@ -68,8 +71,8 @@ def list_moves(
     probability as it moves, and its costs are measured from its cheapest graft. With a new inactive
     state they are whole costs.
     """
-    moves = np.empty((2 * len(movers) * len(tree), 5), np.int64)
-    costs = np.empty(len(moves))
+    moves = empty((2 * len(movers) * len(tree), 5), np.int64)
+    costs = empty(len(moves))
     pairs, size = pair_sum(tree, weights), 0
     for mover in range(len(movers)):
         node, inactive = movers[mover, 0], movers[mover, 1]
@@ -94,12 +97,13 @@ def list_moves(
 
 
 @kernel
+@short_loops
 def make_moves(
     tree: Postfix, p: Floats, moves: Integers, reset: float, firsts: Integers
 ) -> tuple[Postfix, Floats]:
     """The model after each of some moves from `list_moves`."""
-    trees = np.empty((len(moves), len(tree)), np.int16)
-    ps = np.empty((len(moves), p.shape[0], p.shape[1]))
+    trees = empty((len(moves), len(tree)), np.int16)
+    ps = empty((len(moves), p.shape[0], p.shape[1]))
     for i in range(len(moves)):
         rest, branch, _, _ = prune(tree, moves[i, 0])
         graft(rest, branch, moves[i, 2], moves[i, 3], trees[i])
@@ -111,6 +115,7 @@ def make_moves(
 
 
 @kernel
+@short_loops
 def changed(p: Floats, cause: int, value: float, inactive: int, firsts: Integers) -> Floats:
     """A copy of `p` in which a cause has this inactive state, and this chance of an effect."""
     new = p.copy()

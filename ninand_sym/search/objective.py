@@ -4,14 +4,21 @@ For counts that is the log-likelihood lost against the observed rates, or half t
 file has the cost, its derivatives, and the cost of every graft. No other knows what the data are.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ninand_sym.arrays import Floats, Indices, Integers, Settings
-from ninand_sym.kernels import kernel, reordering_kernel
-from ninand_sym.search.evaluation import BLOCK, Rows, combine, node_slopes, node_values, predict
+from ninand_sym.kernels import empty, fastmath, inlined, kernel, short_loops, subkernel, zeros
+from ninand_sym.search.evaluation import (
+    BLOCK,
+    Rows,
+    combine,
+    first_rows,
+    node_slopes,
+    node_values,
+    predict,
+)
 from ninand_sym.trees.postfix import Postfix, starts_of
 
 _FLOOR = 1e-18  # no outcome counts as less likely than this share of its observed rate
@@ -61,7 +68,7 @@ def observed_at(objective: Objective, rows: Rows) -> Floats:
     That is its weight, the inverse of its rate, and the row's whole weight if it has none itself.
     """
     weights = objective.weights
-    observed = np.empty((3, weights.shape[1], len(rows)))
+    observed = empty((3, weights.shape[1], len(rows)))
     for i in range(len(rows)):
         total = 0.0
         for level in range(weights.shape[1]):
@@ -73,7 +80,8 @@ def observed_at(objective: Objective, rows: Rows) -> Floats:
     return observed
 
 
-@partial(kernel, fastmath={"contract"})
+@inlined
+@fastmath("contract")
 def _excess(ratio: float) -> float:
     """`ratio - 1 - log(ratio)`. Unlike the library's, this logarithm runs on several at a time."""
     bits = np.float64(ratio).view(np.int64)
@@ -85,14 +93,15 @@ def _excess(ratio: float) -> float:
     return float(ratio - 1 - (s * series + np.int32(twos) * np.log(2.0)))
 
 
-@kernel
+@inlined
 def _chance(outputs: Floats, model: int, level: int, i: int) -> float:
     """The chance of exactly a level, from those of passing each."""
     reached = outputs[model, level - 1, i] if level else 1.0
     return float(reached - (outputs[model, level, i] if level < outputs.shape[1] else 0.0))
 
 
-@reordering_kernel
+@kernel
+@fastmath("reassoc")
 def divergences(outputs: Floats, observed: Floats) -> Floats:
     """The cost of each model's outputs.
 
@@ -100,9 +109,9 @@ def divergences(outputs: Floats, observed: Floats) -> Floats:
     first two terms cancel over a row, but they leave each level a cost of second order, so rounding
     does not swamp a probability of 1e-20.
     """
-    costs, size = np.zeros(len(outputs)), observed.shape[2]
-    terms = np.empty((len(outputs), size))
-    flat = terms.reshape(-1)
+    costs, size = zeros(len(outputs)), observed.shape[2]
+    terms = empty((len(outputs), size))
+    flat = terms.flat
     for level in range(observed.shape[1]):
         seen = 0
         for i in range(size):
@@ -117,7 +126,7 @@ def divergences(outputs: Floats, observed: Floats) -> Floats:
             for model in range(len(outputs)):
                 for i in range(size):
                     terms[model, i] = _chance(outputs, model, level, i) * observed[1, level, i]
-            for i in range(len(flat)):  # one long loop, however few the rows
+            for i in range(terms.size):  # one long loop, however few the rows
                 flat[i] = _excess(max(flat[i], _FLOOR))
             for model in range(len(outputs)):
                 cost = 0.0
@@ -127,21 +136,21 @@ def divergences(outputs: Floats, observed: Floats) -> Floats:
     return costs
 
 
-@kernel
+@subkernel
 def expansion(tree: Postfix, p: Floats, objective: Objective) -> tuple[float, Floats, Floats]:
     """The cost, its gradient, and the lower triangle of its Gauss-Newton Hessian.
 
     The derivatives are in each entry's relative change, so that no size of it is special.
     """
     settings, _, firsts = objective
-    cost, gradient, hessian = 0.0, np.zeros(p.size), np.zeros((p.size, p.size))
-    levels, rows, root = p.shape[1], np.arange(len(settings), dtype=np.uint32), len(tree) - 1
+    cost, gradient, hessian = 0.0, zeros(p.size), zeros((p.size, p.size))
+    levels, rows, root = p.shape[1], first_rows(len(settings)), len(tree) - 1
     for start in range(0, len(rows), BLOCK):
         block = rows[start : start + BLOCK]
         values, observed = node_values(tree, p, settings, block), observed_at(objective, block)
         slopes = node_slopes(tree, values)
         cost += divergences(values[root:], observed)[0]
-        design, pulls = np.empty((len(firsts) - 1, levels, len(block))), np.empty((2, len(block)))
+        design, pulls = empty((len(firsts) - 1, levels, len(block))), empty((2, len(block)))
         for level in range(levels + 1):
             for i in range(len(block)):
                 weight, inverse = observed[0, level, i], observed[1, level, i]
@@ -154,15 +163,18 @@ def expansion(tree: Postfix, p: Floats, objective: Objective) -> tuple[float, Fl
                     for i in range(len(block)):
                         move = 0.0
                         if k < level:
-                            move += slopes[node, level - 1, i] * max(values[node, level - 1, i], 0)
+                            move += slopes[node, level - 1, i] * max(
+                                values[node, level - 1, i], 0.0
+                            )
                         if level < levels:
-                            move -= slopes[node, level, i] * max(values[node, level, i], 0)
+                            move -= slopes[node, level, i] * max(values[node, level, i], 0.0)
                         design[tree[node], k, i] = move
             _add_products(design, factors, pulls, settings[start:], firsts, gradient, hessian)
     return cost, gradient, hessian
 
 
-@reordering_kernel
+@subkernel
+@fastmath("reassoc")
 def _add_products(
     design: Floats,
     factors: int,
@@ -177,7 +189,7 @@ def _add_products(
     Rows add to the entries of their causes' states. For causes of one state that is a plain sum.
     """
     causes, levels, size = design.shape
-    entries, pulled = np.empty((causes, size), np.uint32), np.empty(size)
+    entries, pulled = empty((causes, size), np.uint32), empty(size)
     for a in range(causes):
         one = firsts[a + 1] - firsts[a] == 1
         for i in range(size):
@@ -204,10 +216,10 @@ def _add_products(
                             hessian[row, column] += pulled[i] * design[b, m, i]
 
 
-@kernel
+@subkernel
 def rows_of(branch: Postfix, settings: Settings) -> Rows:
     """The rows in which a branch may have an active cause."""
-    rows, size = np.zeros(len(settings), np.uint32), 0
+    rows, size = zeros(len(settings), np.uint32), 0
     for cause in branch:
         if cause >= 0:
             for row in range(len(settings)):
@@ -217,7 +229,8 @@ def rows_of(branch: Postfix, settings: Settings) -> Rows:
     return rows[:size]
 
 
-@kernel
+@subkernel
+@short_loops
 def graft_costs(rest: Postfix, branch: Postfix, p: Floats, objective: Objective) -> Floats:
     """For each place and gate, the cost of the rows in which the branch has an active cause.
 
@@ -225,14 +238,14 @@ def graft_costs(rest: Postfix, branch: Postfix, p: Floats, objective: Objective)
     gate of the same type, is the graft at that gate. So each place has one new output to work out.
     """
     starts, root, settings = starts_of(rest), len(rest) - 1, objective.settings
-    slots = np.empty((len(rest), 2), np.int64)  # where each graft's output and cost are
+    slots = empty((len(rest), 2), np.int64)  # where each graft's output and cost are
     slots[root, 0], slots[root, 1] = root, root + 1
     for node in range(root, 0, -1):
         if rest[node] < 0:
             for place in (starts[node - 1] - 1, node - 1):
                 slots[place, ~rest[node]] = slots[node, ~rest[node]]
                 slots[place, 1 - ~rest[node]] = place
-    rows, costs = rows_of(branch, settings), np.zeros((len(rest), 2))
+    rows, costs = rows_of(branch, settings), zeros((len(rest), 2))
     for start in range(0, len(rows), BLOCK):
         block = rows[start : start + BLOCK]
         values, grafted = (
@@ -247,13 +260,13 @@ def graft_costs(rest: Postfix, branch: Postfix, p: Floats, objective: Objective)
     return costs
 
 
-@kernel
+@subkernel
 def _graft_outputs(
     rest: Postfix, starts: Integers, slots: Integers, values: Floats, grafted: Floats
 ) -> Floats:
     """The tree's output after each graft, from the output gate down."""
     slopes, root = node_slopes(rest, values), len(rest) - 1
-    outputs = np.empty((len(rest) + 1, values.shape[1], values.shape[2]))
+    outputs = empty((len(rest) + 1, values.shape[1], values.shape[2]))
     for level in range(values.shape[1]):
         for gate in range(2):
             for i in range(values.shape[2]):
@@ -278,10 +291,11 @@ def _graft_outputs(
 
 
 @kernel
+@short_loops
 def row_costs(outputs: Floats, objective: Objective) -> Floats:
     """The cost of each row apart, for one model's outputs."""
-    costs, one = np.empty(outputs.shape[1]), np.empty((1, len(outputs), 1))
-    rows = np.arange(len(costs), dtype=np.uint32)
+    costs, one = empty(outputs.shape[1]), empty((1, len(outputs), 1))
+    rows = first_rows(len(costs))
     for row in range(len(costs)):
         for level in range(len(outputs)):
             one[0, level, 0] = outputs[level, row]

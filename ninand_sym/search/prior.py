@@ -14,7 +14,7 @@ import numpy as np
 
 from ninand_sym.arrays import Floats
 from ninand_sym.family import Trees
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, inlined, kernel, short_loops, subkernel
 from ninand_sym.trees.postfix import RIF, UDM, Postfix, starts_of
 
 NO_LEAK, PREVENTERS, ABOVE_ZERO = range(3)
@@ -59,9 +59,10 @@ def kind_of(tree: Postfix, p: Floats) -> int:
 
 
 @kernel
+@short_loops
 def tree_costs(trees: Postfix, ps: Floats, prior: Floats) -> Floats:
     """Minus the log prior of each model's tree and its kind of leak."""
-    costs = np.empty(len(trees))
+    costs = empty(len(trees))
     for model in range(len(trees)):
         feeds, undermined = _gates_above(
             trees[model], _leak_node(trees[model], trees.shape[1] // 2)
@@ -70,11 +71,14 @@ def tree_costs(trees: Postfix, ps: Floats, prior: Floats) -> Floats:
     return costs
 
 
-@kernel
+@subkernel
+@short_loops
 def graft_priors(rest: Postfix, branch: Postfix, p: Floats, prior: Floats) -> Floats:
     """The `tree_costs` after each graft."""
-    costs, leak = np.full((len(rest), 2), prior[ABOVE_ZERO]), (len(rest) + len(branch)) // 2
+    costs, leak = empty((len(rest), 2)), (len(rest) + len(branch)) // 2
     if p[-1, 0]:
+        for place in range(len(rest)):
+            costs[place, RIF] = costs[place, UDM] = prior[ABOVE_ZERO]
         return costs
     at = _leak_node(branch, leak)
     if at >= 0:
@@ -95,13 +99,14 @@ def graft_priors(rest: Postfix, branch: Postfix, p: Floats, prior: Floats) -> Fl
     return costs
 
 
-@kernel
+@inlined
 def _at_zero(feeds: int, undermined: bool, prior: Floats) -> float:
     """The cost of a leak of 0, by the gate that it feeds and whether any cause undermines it."""
     return np.inf if feeds == UDM else float(prior[PREVENTERS if undermined else NO_LEAK])
 
 
-@kernel
+@subkernel
+@short_loops
 def _leak_node(tree: Postfix, leak: int) -> int:
     for node in range(len(tree)):
         if tree[node] == leak:
@@ -109,7 +114,8 @@ def _leak_node(tree: Postfix, leak: int) -> int:
     return -1
 
 
-@kernel
+@subkernel
+@short_loops
 def _gates_above(tree: Postfix, node: int) -> tuple[int, bool]:
     """The gate that a node feeds, and whether any on its way to the output is direct."""
     feeds, direct, waiting = -1, False, 0  # `waiting` counts the later subtrees not yet joined

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninand_sym.arrays import Floats, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, kernel, short_loops, subkernel
 from ninand_sym.trees.canonical import Draft, join
 from ninand_sym.trees.patterns import GATES, Gate
 from ninand_sym.trees.tree import Tree, from_draft
@@ -54,16 +54,18 @@ def one_gate(n: int, gate: int) -> Postfix:
     return np.array([*range(n), *[~gate] * (n - 1)], dtype=np.int16)
 
 
-@kernel
+@subkernel
+@short_loops
 def starts_of(tree: Postfix) -> Integers:
     """Where each node's subtree starts. The first input of gate `g` is `starts[g - 1] - 1`."""
-    starts = np.empty(len(tree), np.int64)
+    starts = empty(len(tree), np.int64)
     for node in range(len(tree)):
         starts[node] = node if tree[node] >= 0 else starts[starts[node - 1] - 1]
     return starts
 
 
 @kernel
+@short_loops
 def prune(tree: Postfix, node: int) -> tuple[Postfix, Postfix, int, int]:
     """Cut off the subtree of any node but the last.
 
@@ -73,16 +75,19 @@ def prune(tree: Postfix, node: int) -> tuple[Postfix, Postfix, int, int]:
     start, parent = starts[node], node + 1
     while starts[parent] > start:
         parent += 1
-    rest = np.empty(len(tree) - (node - start) - 2, np.int16)
-    kept = 0
+    size = node + 1 - start
+    rest, branch, kept = empty(len(tree) - size - 1, np.int16), empty(size, np.int16), 0
     for other in range(len(tree)):
-        if other < start or node < other != parent:
+        if start <= other <= node:
+            branch[other - start] = tree[other]
+        elif other != parent:
             rest[kept] = tree[other]
             kept += 1
-    return rest, tree[start : node + 1], start - 1 + parent - node - 1, ~tree[parent]
+    return rest, branch, parent - size - 1, ~tree[parent]
 
 
-@kernel
+@subkernel
+@short_loops
 def graft(rest: Postfix, branch: Postfix, place: int, gate: int, tree: Postfix) -> None:
     """Write into `tree` the rest, with the branch joined to node `place` by a new gate."""
     for node in range(len(rest)):
@@ -92,18 +97,18 @@ def graft(rest: Postfix, branch: Postfix, place: int, gate: int, tree: Postfix) 
     tree[place + 1 + len(branch)] = ~gate
 
 
-@kernel
+@subkernel
+@short_loops
 def draw_graft(costs: Floats, uniform: float) -> tuple[int, int]:
     """Draw a place and a gate in proportion to `exp(-costs)`, which this overwrites."""
-    weights = costs.reshape(-1)
-    least, total = np.inf, 0.0
-    for cost in weights:
-        least = min(least, cost)
-    for i in range(len(weights)):
+    weights, least, total = costs.flat, np.inf, 0.0
+    for i in range(costs.size):
+        least = min(least, weights[i])
+    for i in range(costs.size):
         if weights[i] - least < 30:  # most grafts are hopeless, and exp is slow
             total += np.exp(least - weights[i])
         weights[i] = total
     chosen = 0
-    while weights[chosen] <= uniform * total and chosen < len(weights) - 1:
+    while weights[chosen] <= uniform * total and chosen < costs.size - 1:
         chosen += 1
-    return chosen // 2, chosen % 2
+    return chosen >> 1, chosen & 1

@@ -10,7 +10,6 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ninand_sym.arrays import Bytes
-from ninand_sym.kernels import kernel
 from ninand_sym.trees.causes import numbered_causes
 from ninand_sym.trees.labelling import Deal, deal_of, splits
 from ninand_sym.trees.postfix import Postfix, to_postfix
@@ -57,18 +56,10 @@ def _choices(size: int, first_size: int) -> Bytes:
     return np.array([first + rest for first, rest in splits(size, first_size)], np.uint8)
 
 
-@kernel
 def _combine(first: Bytes, rest: Bytes, choices: Bytes) -> Bytes:
     """A row for each choice, each row of the first part and each of the rest."""
-    split = first.shape[1]
-    out = np.empty((len(choices) * len(first) * len(rest), choices.shape[1]), np.uint8)
-    row = 0
-    for way in range(len(choices)):
-        for i in range(len(first)):
-            for j in range(len(rest)):
-                for k in range(split):
-                    out[row, k] = choices[way, first[i, k]]
-                for k in range(rest.shape[1]):
-                    out[row, split + k] = choices[way, split + rest[j, k]]
-                row += 1
-    return out
+    parts = choices.take(first, axis=1), choices[:, first.shape[1] :].take(rest, axis=1)
+    kinds = [np.dtype((np.void, part.shape[2])) for part in parts]  # so that a part moves as one
+    rows = np.empty((len(choices), len(first), len(rest)), [("", kind) for kind in kinds])
+    rows["f0"], rows["f1"] = parts[0].view(kinds[0]), parts[1].view(kinds[1]).swapaxes(1, 2)
+    return rows.view(np.uint8).reshape(-1, choices.shape[1])

@@ -13,7 +13,7 @@ from math import comb
 import numpy as np
 
 from ninand_sym.arrays import Codes, Flags, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import inlined, kernel
 from ninand_sym.trees.labelling import Deal, splits
 
 WORD = 64  # bits, which hold the 55 pairs of 11 causes
@@ -82,14 +82,14 @@ def _spreading(labels: tuple[int, ...]) -> tuple[int, list[int]]:
     return sum(1 << target for target in targets), [*masks, (1 << len(targets)) - 1]
 
 
-@kernel
+@inlined
 def _in_registers(masks: Codes, way: int) -> tuple[np.uint64, ...]:
     """One choice's masks as a tuple, which the compiler need not read again after each write."""
     row = masks[way]
     return row[0], row[1], row[2], row[3], row[4], row[5], row[6]
 
 
-@kernel
+@inlined
 def _spread(code: np.uint64, masks: tuple[np.uint64, ...]) -> np.uint64:
     """A code with its bits spread apart."""
     code &= masks[-1]

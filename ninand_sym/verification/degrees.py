@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 
 from ninand_sym.arrays import Codes, Integers
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import inlined, kernel
 from ninand_sym.trees.patterns import CAUSE, Gate, fold
 from ninand_sym.verification.codes import WORD, pair_bit
 
@@ -68,7 +68,7 @@ def _each_cause(n: int, top: int) -> tuple[Codes, Codes]:
     return np.array([mask % 2**WORD for mask in pairs], np.uint64), np.array(least, np.uint64)
 
 
-@kernel
+@inlined
 def _bit_count(word: np.uint64) -> np.uint64:
     """The compiler knows this idiom, and makes it one instruction."""
     word -= word >> np.uint64(1) & np.uint64(0x5555555555555555)

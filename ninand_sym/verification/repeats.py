@@ -7,7 +7,7 @@ are left settles the matter, so a clash of hashes costs time but cannot change t
 import numpy as np
 
 from ninand_sym.arrays import Codes, Flags
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import inlined, kernel
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _ONE = np.uint64(1)
@@ -41,7 +41,7 @@ def digest(codes: Codes) -> np.uint64:
     return total
 
 
-@kernel
+@inlined
 def _slot(code: np.uint64, slots: int) -> np.uint64:
     """The top of a code's hash, scaled to a table with this many slots."""
     return (code * _MULTIPLIER >> np.uint64(32)) * np.uint64(slots) >> np.uint64(32)

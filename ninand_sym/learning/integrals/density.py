@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from ninand_sym.arrays import Floats
 from ninand_sym.errors import InputError, brief
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import empty, inlined, kernel, subkernel
 from ninand_sym.learning.contingency import Contingency
 from ninand_sym.learning.integrals.quadrature import (
     LogFunction,
@@ -165,7 +165,7 @@ def _log_marginals(
 ) -> Floats:
     hits0, _, _, misses1 = tally
     level, along_w0, along_w1 = tilt
-    logs = np.empty(len(w1s))
+    logs = empty(len(w1s))
     for i, w1 in enumerate(w1s):
         span = 1 - w1 if linear else 1.0
         logs[i] = level + along_w1 * w1 + _log_integral(tally, w1, span, along_w0 * span)
@@ -175,30 +175,39 @@ def _log_marginals(
     return logs
 
 
-@kernel
+@subkernel
 def _log_integral(
     tally: tuple[float, float, float, float], w1: float, span: float, slope: float
 ) -> float:
     hits0, misses0, hits1, misses1 = tally
-
-    def log_height(u: float) -> float:
-        without = hits0 * math.log(u) + misses0 * math.log(1 - span * u)
-        return without + hits1 * math.log(w1 + (1 - w1) * u) + misses1 * math.log(1 - u) + slope * u
-
     peak, step = 0.5, 0.25
     while step > _PEAK_STEP:
         gain = hits0 / peak + hits1 * (1 - w1) / (w1 + (1 - w1) * peak) + slope
         loss = misses0 * span / (1 - span * peak) + misses1 / (1 - peak)
         peak += math.copysign(step, gain - loss)
         step /= 2
-    top, total = log_height(peak), 0.0
+    top, total = _log_height(peak, tally, w1, span, slope), 0.0
     for side, room in ((-1.0, peak), (1.0, 1 - peak)):
         # The height falls by at least _NEGLIGIBLE within `reach`, or else `reach` is all the room.
         reach = room
         for shrink in (1 / 16, 1 / 2, 5 / 6):
-            while top - log_height(peak + side * reach * shrink) > _NEGLIGIBLE:
+            while (
+                top - _log_height(peak + side * reach * shrink, tally, w1, span, slope)
+                > _NEGLIGIBLE
+            ):
                 reach *= shrink
         for j in range(len(_NODES)):
             u = peak + side * reach * (_NODES[j] + 1) / 2
-            total += reach / 2 * _WEIGHTS[j] * math.exp(log_height(u) - top)
+            total += (
+                reach / 2 * _WEIGHTS[j] * math.exp(_log_height(u, tally, w1, span, slope) - top)
+            )
     return top + math.log(total)
+
+
+@inlined
+def _log_height(
+    u: float, tally: tuple[float, float, float, float], w1: float, span: float, slope: float
+) -> float:
+    hits0, misses0, hits1, misses1 = tally
+    without = hits0 * math.log(u) + misses0 * math.log(1 - span * u)
+    return without + hits1 * math.log(w1 + (1 - w1) * u) + misses1 * math.log(1 - u) + slope * u

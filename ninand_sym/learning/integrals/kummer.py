@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ninand_sym.arrays import Floats
-from ninand_sym.kernels import kernel
+from ninand_sym.kernels import kernel, subkernel
 
 _BIG = 2.0**256  # a power of 2, so that rescaling by it is exact
 
@@ -49,7 +49,7 @@ def tilt_ratios(
     return log_kummer(hits + 1, misses + 1, along_w0) + log_kummer(x, y, along_w1), ratios
 
 
-@kernel
+@subkernel
 def _tilt_background(ratios: Floats, x: float, y: float, slope: float) -> None:
     """Multiply each ratio by M(k+1) / M(k), where M(k) is the factor of Beta(x - k, y + k).
 
@@ -70,7 +70,7 @@ def _tilt_background(ratios: Floats, x: float, y: float, slope: float) -> None:
         ratios[k - 1] *= ratio
 
 
-@kernel
+@subkernel
 def _tilt_cause(ratios: Floats, x: float, y: float, slope: float) -> None:
     """Multiply each ratio by M(k+1) / M(k), where M(k) is the factor of Beta(x + k, y).
 

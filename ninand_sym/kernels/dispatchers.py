@@ -1,0 +1,117 @@
+"""What `numba.njit` makes, but each function is compiled once, and a user is told of the wait.
+
+Numba copies a function into every caller, and optimises it again there. With our five levels of
+calls that doubles the first run. Here a caller only names the function, as a program names one in
+a shared library, and loads it first when it is itself loaded from the cache.
+"""
+
+import gc
+import logging
+from functools import cache, partial
+from importlib import import_module
+from typing import Any
+
+from llvmlite.binding import add_symbol
+from numba.core.caching import NullCache
+from numba.core.event import Event, Listener, register
+from numba.core.registry import CPUDispatcher
+
+# For each function that is being compiled, the outermost first, how to load those that it calls.
+# Numba compiles under one lock, so threads do not mix them up.
+_needs: list[dict[str, partial[None]]] = []
+
+
+class _Linked(CPUDispatcher):
+    """A function that its callers name."""
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """Numba asks this as it compiles a caller."""
+        template, signature, types, keywords = super().get_call_template(arguments, keywords)
+        if _needs:
+            symbol, own = self.overloads[tuple(types)].fndesc.llvm_func_name, self.py_func
+            _needs[-1][symbol] = partial(_load, own.__module__, own.__name__, tuple(types), symbol)
+        return template, signature, types, keywords
+
+    def add_overload(self, result: Any) -> None:
+        """Numba calls this with what it has loaded, or has compiled and is about to cache."""
+        super().add_overload(result)
+        if not isinstance(self, Inlined):
+            self.targetctx.remove_user_function(result.entry_point)
+            self.targetctx.insert_user_function(result.entry_point, result.fndesc, libs=())
+        if result.metadata is not None:  # which is not cached
+            result.reload_init.extend(_needs[-1].values())
+
+
+class Kernel(_Linked):
+    """Ctrl-C during a call is a `KeyboardInterrupt`.
+
+    The signal is handled while Numba turns the result into Python's objects. For a tuple or a list
+    it carries on regardless, and the interrupt ends up as the cause of a `SystemError`. For a named
+    tuple it crashes, so a kernel must return a plain one.
+    """
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        """Run the compiled function."""
+        try:
+            return CPUDispatcher.__call__(self, *arguments, **keywords)
+        except SystemError as error:
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
+
+
+class Subkernel(_Linked):
+    """A function whose compiled form Python cannot call."""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        """Run the plain function."""
+        return self.py_func(*arguments, **keywords)
+
+
+class Inlined(Subkernel):
+    """A function that Numba copies into its callers, as it would any."""
+
+
+def _load(module: str, name: str, types: tuple[Any, ...], symbol: str) -> None:
+    """Load or compile a function, under the symbol that it had when its caller was compiled."""
+    function = getattr(import_module(module), name)
+    function.compile(types)
+    result = function.overloads[types]
+    add_symbol(symbol, result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+class _Compiling(Listener):
+    """Hears of each function that Numba does not find in the cache.
+
+    The garbage collector would spend a fifth of the time on the compiler's objects, so it waits.
+    """
+
+    _collecting = False
+
+    def on_start(self, event: Event) -> None:
+        if isinstance(function := event.data["dispatcher"], _Linked):
+            if not _needs:
+                self._collecting = gc.isenabled()
+                gc.disable()
+            _needs.append({})
+            _say_so(kept=not isinstance(function._cache, NullCache))
+
+    def on_end(self, event: Event) -> None:
+        if isinstance(event.data["dispatcher"], _Linked):
+            _needs.pop()
+            if not _needs and self._collecting:
+                gc.enable()
+
+
+@cache
+def _say_so(*, kept: bool) -> None:
+    later = (
+        "Later runs will not need to."
+        if kept
+        else "To spare later runs, set NUMBA_CACHE_DIR to a folder that you can write to."
+    )
+    logging.getLogger("ninand_sym").warning("Compiling, which takes a few seconds. %s", later)
+
+
+register("numba:compile", _Compiling())
