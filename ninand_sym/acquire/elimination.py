@@ -8,7 +8,7 @@ import numpy as np
 from ninand_sym.acquire.pairwise import Rates
 from ninand_sym.arrays import INACTIVE, Flags, Floats, Integers, Settings
 from ninand_sym.kernels import empty, kernel, short_loops, zeros
-from ninand_sym.pci.nearest import MAX_SEARCHED, cheapest_tree
+from ninand_sym.pci.nearest import MAX_EXACT, MAX_SEARCHED, cheapest_tree
 from ninand_sym.pci.splitting import Cheapest, cheapest_by_triples, decimal_scale
 from ninand_sym.search.evaluation import combine, first_rows, node_values, predict
 from ninand_sym.trees.postfix import Postfix
@@ -28,7 +28,7 @@ def most_causes(largest_set: int) -> int:
     return MAX_SEARCHED if largest_set < 3 else MAX_BY_TRIPLES if largest_set == 3 else MAX_SCANNED
 
 
-def by_se(given: Rates) -> Cheapest:
+def by_se(given: Rates, most_exact: int = MAX_EXACT) -> Cheapest:
     """The tree with the least distance in the paper's equation 3. Every single must be there.
 
     Costs are added as whole numbers, with 14 digits for the largest. If that loses small ones, it
@@ -45,7 +45,9 @@ def by_se(given: Rates) -> Cheapest:
     while True:
         scale = decimal_scale(cap, pairs.size)
         extra, more = (_whole(each.clip(-cap, cap), scale) for each in (pairs, triples))
-        found = cheapest_by_triples(extra, more) if largest == 3 else cheapest_tree(extra)
+        found = (
+            cheapest_by_triples(extra, more) if largest == 3 else cheapest_tree(extra, most_exact)
+        )
         if finest * scale >= _CLEAR:
             return found
         predicted = predictions(found.tree[None], singles, active)[0]

@@ -20,6 +20,7 @@ from ninand_sym.trees.postfix import RIF, Postfix, one_gate, prune
 
 RUNNERS_UP = 3
 
+_MOST_EXACT = 16  # causes, beyond which proving a starting tree would take longer than the search
 _APART = 10.0  # in log-likelihood: a cause this far above the baseline is surely no preventer
 _ROUNDING = 1e-6  # of a cost
 _CHANCE = 2.0  # in log posterior, what the best of many moves gains by luck beyond their log count
@@ -117,9 +118,9 @@ def by_likelihood(
     has_pairs = has_singles and sizes[2] == math.comb(n, 2)
     trees = [one_gate(n + 1, RIF)]
     if has_pairs and n > 1:
-        trees.append(without_leak(by_pci(problem.rates).tree))
+        trees.append(without_leak(by_pci(problem.rates, _MOST_EXACT).tree))
     if has_singles and 1 < n <= most_causes(len(sizes) - 1):
-        trees.append(without_leak(by_se(problem.rates).tree))
+        trees.append(without_leak(by_se(problem.rates, _MOST_EXACT).tree))
     starts = np.array([problem.start()] * len(trees))
     search = Search(objective, problem.prior, np.array(trees), starts, progress)
     floor = _floor(problem, search, trees[1:]) if binary and not answers.baseline else None

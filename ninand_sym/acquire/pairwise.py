@@ -7,7 +7,7 @@ import numpy as np
 
 from ninand_sym.arrays import Flags, Floats, Integers
 from ninand_sym.pci.annealing import pair_sum
-from ninand_sym.pci.nearest import cheapest_tree
+from ninand_sym.pci.nearest import MAX_EXACT, cheapest_tree
 from ninand_sym.pci.splitting import Cheapest
 
 _TIE = 1e-14  # in proportion, so that 0.15 is midway from 0.1 to 0.2
@@ -39,10 +39,10 @@ class Rates:
         return self.active[rows].nonzero()[1].reshape(-1, size), self.rates[rows]
 
 
-def by_pci(given: Rates) -> Cheapest:
+def by_pci(given: Rates, most_exact: int = MAX_EXACT) -> Cheapest:
     """The tree nearest to the pci that the answers give. Every single and pair must be there."""
     verdicts = judge_pairs(given)[0]
-    found = cheapest_tree(verdicts)
+    found = cheapest_tree(verdicts, most_exact)
     # A search gives no proof, but an invalid pci needs at least one change.
     changes = pair_sum(found.tree, verdicts) + (verdicts < 0).sum() // 2
     return found._replace(optimal=found.optimal or changes <= 1)

@@ -24,9 +24,11 @@ MAX_LISTED = 4  # causes besides the leak, up to which a wide search fits every 
 _TOLERANCE = 1e-4  # what a fit may leave to gain
 TIE = 0.02  # fits this near differ only by where they stopped
 _RIVAL = 7.0  # a model this near to the best may have a neighbour that matters
+_UNBEATABLE = 1.0  # a cost this low leaves no other peak much to gain
 _HOPELESS = 20.0  # a fit this far behind may stop early
 
 _MOST_CHOICES = 1500  # of a tree and inactive states, up to which all are fitted
+_CHOICE_COST = 16  # of those, that one counts as when the tree is given and a quick fit is expected
 _RESETS = (0.05, 0.35, 0.65, 0.95)  # the new probabilities that a wide look gives a moved cause
 _TURNS = (0.1, 0.5, 0.9)  # the same, for a cause that changes its inactive state
 _STEP = 1e-4  # the least share of the cost that is worth another step of a climb
@@ -177,8 +179,7 @@ class Search:
         if self._open:
             rng = np.random.default_rng(0)
             drawn = (self._drawn(self.prior, rng)[1] for _ in range(self.afford(_VISITS)))
-            ps = self._each_choice(np.full(self.best.p.shape, 0.5)) if self._few(16) else drawn
-            starts = np.array(list(ps))
+            starts = np.array(list(self._each_choice() if self._few(_CHOICE_COST) else drawn))
             starts[:, -1, 0] = SMALL_LEAK * (self.prior[ABOVE_ZERO] < np.inf)
             self.fit(np.array([self.best.tree] * len(starts)), starts)
         self.settle()
@@ -203,9 +204,8 @@ class Search:
             )
             order = added.argsort(kind="stable")
             chosen: dict[int, int] = {}
-            turned: set[int] = (
-                set()
-            )  # a turn's cost says little before a refit, so each has one try
+            # A turn's cost says little before a refit, so each has one try.
+            turned: set[int] = set()
             for move in order:
                 _, turn, _, _, key = moves[move].tolist()
                 known = self.fits.get(key)
@@ -261,18 +261,17 @@ class Search:
         choices = math.prod(np.diff(self.objective.firsts)[self._open].tolist())
         return trees * choices <= _MOST_CHOICES
 
-    def _each_choice(self, p: Floats) -> Iterator[Floats]:
-        """These probabilities, with every choice of inactive states."""
+    def _each_choice(self) -> Iterator[Floats]:
+        """Even probabilities, with every choice of inactive states."""
         for states in product(*(range(*self.objective.firsts[at : at + 2]) for at in self._open)):
-            start = np.where(p < 0, 0.5, p)
+            start = np.full(self.best.p.shape, 0.5)
             start[list(states)] = INACTIVE
             yield start
 
     def _fit_all(self) -> None:
         """Fit every tree with each kind of leak, from the best probabilities and from even ones."""
         trees = all_trees(self.causes + 1)
-        even = np.full(self.best.p.shape, 0.5)
-        for start in (self.best.p, *self._each_choice(even)):
+        for start in (self.best.p, *self._each_choice()):
             for leak in (0.0, start[-1, 0] or SMALL_LEAK):
                 ps = np.tile(start, (len(trees), 1, 1))
                 ps[:, -1, 0] = leak
@@ -315,7 +314,7 @@ class Search:
                     move_each(trees, ps, part, prior, steps, rng)
                 ends[side].append(self.climb(self.fit(trees, ps)).score)
                 advance(1)
-        self.unconfirmed = unsettled() is not None and not self.exact(within=1)
+        self.unconfirmed = unsettled() is not None and not self.exact(within=_UNBEATABLE)
 
     def _drawn(self, prior: Floats, rng: np.random.Generator) -> tuple[Postfix, Floats]:
         """One dual gate, with random probabilities and inactive states."""

@@ -279,6 +279,7 @@ def _graft_outputs(
             other, first, second = 1 - ~rest[node], starts[node - 1] - 1, node - 1
             same_slot, other_slot = slots[node, 1 - other], slots[node, other]
             for place, sibling in ((first, second), (second, first)):
+                slot = slots[place, other]  # which is `place`, but LLVM then keeps to vectors
                 for i in range(values.shape[2]):
                     here, beside = values[place, level, i], values[sibling, level, i]
                     change = combine(other, here, grafted[level, i]) - here
@@ -286,7 +287,7 @@ def _graft_outputs(
                     # With this input inactive the branch feeds the gate. With the other, it is as
                     # if the gate were not there.
                     feeds, skips = outputs[same_slot, level, i], outputs[other_slot, level, i]
-                    outputs[place, level, i] = feeds if here < 0 else skips if beside < 0 else moved
+                    outputs[slot, level, i] = feeds if here < 0 else skips if beside < 0 else moved
     return outputs
 
 
