@@ -189,7 +189,7 @@ def _searched(problem: Problem) -> tuple[Candidate, Candidate]:
         if not search.exact():
             search.climb(start)
     if not search.exact():
-        search.widen(_RUNS, _STAGES, extra=0)
+        search.widen(_RUNS, _STAGES)
     usual = Candidate(*starts[0][:3])
     nearest = min(search.fits.values(), key=lambda fit: fit.cost)
     return usual, usual if nearest.cost > usual.cost - 1 else Candidate(*nearest[:3])

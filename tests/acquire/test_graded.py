@@ -267,3 +267,18 @@ def test_a_cause_that_a_rare_leak_may_silence_has_any_probability():
     answers = {(): 0, ("a",): 0.8, ("b",): 0, ("a", "b"): 0.8}
     assert ns.identify(answers).intervals["b"] == (0, 1)
     assert ns.identify(answers, tree="noisy-or").intervals["b"][1] < 0.1
+
+
+@pytest.mark.parametrize("leak", [None, 0.05])
+def test_a_clear_fit_with_five_open_inactive_states_is_confirmed(leak):
+    rng, variables, singles = np.random.default_rng(5), [], {}
+    for name, size in zip("abcdf", (3, 3, 2, 2, 2), strict=True):
+        states = ["red", "green", "blue"][:size]
+        variables.append(ns.Variable(name, states, order=(order := states[::-1])))
+        singles[name] = {state: rng.uniform(0.3, 0.9) for state in order[1:]}
+    tree = ns.Tree.parse("udm(rif(a,udm(c,d)),b,f)")
+    cpd = ns.to_pgmpy(ns.Model(tree, singles, leak=leak, variables=variables))
+    rates = rng.binomial(100, cpd.values[1].clip(0, 1)) / 100
+    cpd.values = np.array([1 - rates, rates])
+    found = ns.identify(cpd, trials=100)
+    assert (found.fits, found.unconfirmed) == (True, False)
