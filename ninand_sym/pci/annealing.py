@@ -1,58 +1,52 @@
-"""Sums over a tree's undermining pairs, and a search by subtree moves for the least such sum."""
+"""Sums over a tree's undermining pairs, and a search by subtree moves for the least such sum.
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import cycle, islice
+A run inserts the causes one by one, and then again and again cuts off a branch and inserts that.
+Each goes to its cheapest place, under weights that are blurred by noise which dies away.
+
+A branch may undermine any subset of the inputs of any one gate, and reinforce the others. The
+cheapest subset is that of the inputs whose weight to the branch is negative, so one pass finds the
+cheapest of all places.
+"""
+
+from math import ceil
 
 import numpy as np
 
 from ninand_sym.arrays import Floats, Integers
 from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
-from ninand_sym.trees.postfix import (
-    RIF,
-    UDM,
-    Postfix,
-    draw_graft,
-    graft,
-    one_gate,
-    prune,
-    starts_of,
-)
+from ninand_sym.trees.postfix import RIF, UDM, Postfix, starts_of
 
-_MOVES = 60_000  # in all long runs together, unless two need more
-_MOST_RUNS = 16  # of each kind
-_LONG = (40, 2.0, 0.1)  # a run's moves of each node, and its first and last temperatures
-_SHORT = (15, 0.8, 0.07)  # the same for a short run
-_NEAR = 0.07  # the share of pairs that a tree may change for short runs to be trusted
-_AGREED = 4  # the short runs that must reach the least sum
+_SWEEPS = 14  # a run's moves of each node
+_FIRST_SWEEPS = 6  # the same for the first run
+_FIRST_NOISE = 1.5  # the most that is added to a weight, in typical weights
+_MOST_RUNS = 5  # after the first; more would seldom save a change in a hundred
+_NEAR = 0.005  # the share of the pairs, changed or of no weight, that needs no more runs
+_FAR = 0.18  # the share that gets the most
+_WEIGHTED_RUNS = 32  # unequal weights make more local minima, however few pairs change
+_WEIGHTED_CAUSES = 100  # past this, those runs fall in proportion, down to the most of the others
+_LARGE = 64  # nodes: a larger branch moves more rarely, since it takes longer to weigh
 
 
 def annealed(extra: Integers) -> Postfix:
     """A tree with a low sum of `extra[i, j]` over its undermining pairs. Nothing is proven.
 
-    A pci near a tree, with equal weights, is easy: there a few short runs that agree are enough.
+    Runs from other starts differ more the further the pci is from a tree, so it gets more of them.
     """
-    total = partial(pair_sum, weights=extra)
-    near = (extra.clip(max=0).sum() + _NEAR * np.abs(extra).sum()) / 2
-    short: list[Postfix] = []
-    unweighted = len(np.unique(np.abs(extra[extra != 0]))) == 1
-    for tree in islice(_runs(extra, *_SHORT), _MOST_RUNS if unweighted else 0):
-        short.append(tree)
-        sums = list(map(total, short))
-        if min(sums) > near:
-            break
-        if sums.count(min(sums)) == _AGREED:
-            return min(short, key=total)
-    long = min(max(_MOVES // (_LONG[0] * 2 * len(extra)), 2), _MOST_RUNS)
-    return min((*islice(_runs(extra, *_LONG), long), *short), key=total)
+    n, sizes, rng = len(extra), np.abs(extra[extra != 0]), np.random.default_rng(0)
+    weights = extra / np.median(sizes)
 
+    def run(sweeps: int = _SWEEPS) -> Postfix:
+        moves = sweeps * (2 * n - 1)
+        noise = rng.uniform(-1, 1, moves + 2 * n)  # each move takes a window of it
+        return _anneal(weights, rng.permutation(n), rng.random(moves), noise)
 
-def _runs(extra: Integers, sweeps: int, hottest: float, coldest: float) -> Iterator[Postfix]:
-    n, rng = len(extra), np.random.default_rng(0)
-    typical = float(np.median(np.abs(extra[extra != 0])))
-    temperatures = typical * np.geomspace(hottest, coldest, sweeps * 2 * n)
-    for gate in cycle((RIF, UDM)):
-        yield _anneal(one_gate(n, gate), extra, temperatures, rng.random((len(temperatures), 2)))
+    first = run(_FIRST_SWEEPS)
+    if sizes.min() == sizes.max():
+        kept = (extra.clip(min=0).sum() - 2 * pair_sum(first, extra)) / (sizes[0] * n * (n - 1))
+        runs = min(ceil(_MOST_RUNS * (1 - kept - _NEAR) / (_FAR - _NEAR)), _MOST_RUNS)
+    else:
+        runs = max(_WEIGHTED_RUNS * _WEIGHTED_CAUSES // max(n, _WEIGHTED_CAUSES), _MOST_RUNS)
+    return min([first, *(run() for _ in range(runs))], key=lambda tree: pair_sum(tree, extra))
 
 
 @kernel
@@ -92,20 +86,107 @@ def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
 
 
 @kernel
-def _anneal(tree: Postfix, extra: Integers, temperatures: Floats, uniforms: Floats) -> Postfix:
-    """Regraft a random branch at each temperature, and return the best tree on the way."""
-    best, above_best = tree, 0
-    for step in range(len(temperatures)):
-        rest, branch, old_place, old_gate = prune(tree, int(uniforms[step, 0] * (len(tree) - 1)))
-        sums = graft_sums(rest, branch, extra)
-        costs, coldness = empty(sums.shape), 1 / temperatures[step]
-        for place in range(len(rest)):
-            for gate in range(2):
-                costs[place, gate] = sums[place, gate] * coldness
-        place, gate = draw_graft(costs, uniforms[step, 1])
-        tree = empty(len(tree), np.int16)
-        graft(rest, branch, place, gate, tree)
-        above_best += sums[place, gate] - sums[old_place, old_gate]
-        if above_best < 0:
-            best, above_best = tree, 0
-    return best
+def _anneal(weights: Floats, order: Integers, picks: Floats, noise: Floats) -> Postfix:
+    """One run: insert the causes in this order, and then a branch for each of the uniform picks."""
+    n, nodes = len(order), 2 * len(order) - 1
+    tree, rest = empty(nodes, np.int16), empty(nodes, np.int16)
+    branch, pulls = empty(nodes, np.int16), empty(n)
+    links, sums = empty((2, nodes), np.int64), empty((3, nodes))  # room for `_cheapest_place`
+    tree[0] = order[0]
+    for step in range(1, n + len(picks)):
+        if step < n:
+            branch[0] = order[step]
+            size, kept = 1, _append(tree, 0, 2 * step - 1, rest, 0)
+        else:
+            pick = picks[step - n] * (nodes - 1)
+            size = _cut(tree, int(pick), rest, branch)
+            kept = nodes - size - 1
+            if (pick - int(pick)) * size > _LARGE:
+                continue
+        blur = _FIRST_NOISE * (1 - step / (n + len(picks)))
+        for other in range(n):
+            pulls[other] = blur * noise[np.uint64(step + other)]
+        for cause in branch[:size]:
+            if cause >= 0:
+                for other in range(n):
+                    pulls[other] += weights[cause, other]
+        _insert(rest[:kept], branch[:size], pulls, tree, links, sums)
+    return tree
+
+
+@subkernel
+def _cut(tree: Postfix, node: int, rest: Postfix, branch: Postfix) -> int:
+    """Write a node's subtree and what is left without it, and return the subtree's length."""
+    start, lacking = node + 1, 1
+    while lacking:
+        start -= 1
+        lacking += 1 if tree[start] < 0 else -1
+    parent, unjoined = node + 1, 0
+    while tree[parent] >= 0 or unjoined > 1:
+        unjoined += 1 if tree[parent] >= 0 else -1
+        parent += 1
+    kept = _append(tree, node + 1, parent, rest, _append(tree, 0, start, rest, 0))
+    _append(tree, parent + 1, len(tree), rest, kept)
+    return _append(tree, start, node + 1, branch, 0)
+
+
+@subkernel
+@short_loops
+def _cheapest_place(rest: Postfix, pulls: Floats, links: Integers, sums: Floats) -> int:
+    """The node where a branch goes, given its weight to each cause.
+
+    For each subtree, `links` gets its start and its cheapest place. `sums` gets its weight to the
+    branch, and what their pairs cost with the branch at its top and at that place.
+    """
+    starts, places, whole, here, least = links[0], links[1], sums[0], sums[1], sums[2]
+    for node in range(len(rest)):
+        if rest[node] >= 0:
+            starts[node], places[node], whole[node] = node, node, pulls[rest[node]]
+            here[node] = least[node] = min(whole[node], 0.0)
+            continue
+        second = np.uint64(node - 1)  # unsigned, which spares Numba's test for a negative index
+        first, direct = np.uint64(starts[second] - 1), rest[node] == ~UDM
+        starts[node], whole[node], cost = starts[first], whole[first] + whole[second], 0.0
+        for part in (first, second):  # a gate of the same type only holds more of the inputs
+            cost += here[part] if rest[part] == rest[node] else min(whole[part], 0.0)
+        in_first = least[first] + direct * whole[second]
+        in_second = least[second] + direct * whole[first]
+        below = places[first] if in_first < in_second else places[second]
+        here[node], least[node] = cost, min(cost, in_first, in_second)
+        places[node] = node if least[node] == cost else below
+    return int(places[len(rest) - 1])
+
+
+@subkernel
+def _insert(
+    rest: Postfix, branch: Postfix, pulls: Floats, tree: Postfix, links: Integers, sums: Floats
+) -> None:
+    """Write into `tree` the rest with the branch at its cheapest place.
+
+    The gate there becomes `gate(opposite(branch, gate(some inputs)), the other inputs)`.
+    """
+    place, starts, whole = _cheapest_place(rest, pulls, links, sums), links[0], sums[0]
+    gate = min(rest[place], ~RIF)  # a cause counts as a gate's only input
+    end = _append(branch, 0, len(branch), tree, _append(rest, 0, starts[place], tree, 0))
+    for opposed in (True, False):
+        node, taken = place, 0
+        while node >= starts[place]:
+            if rest[node] == gate:
+                node -= 1
+                continue
+            if ((whole[node] < 0) == (gate == ~RIF)) == opposed:
+                end, taken = _append(rest, starts[node], node + 1, tree, end), taken + 1
+                if taken > 1 or not opposed:
+                    tree[end], end = gate, end + 1
+            node = starts[node] - 1
+        if opposed and taken:
+            tree[end], end = ~UDM if gate == ~RIF else ~RIF, end + 1
+    _append(rest, place + 1, len(rest), tree, end)
+
+
+@subkernel
+def _append(nodes: Postfix, start: int, stop: int, out: Postfix, end: int) -> int:
+    """Write a slice of the nodes after the first `end` of `out`, and return its new end."""
+    for i in range(stop - start):
+        out[np.uint64(end + i)] = nodes[np.uint64(start + i)]
+    return end + stop - start

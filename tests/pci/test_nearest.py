@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ninand_sym as ns
-from ninand_sym.pci.annealing import annealed, graft_sums, pair_sum
+from ninand_sym.pci.annealing import _insert, annealed, graft_sums, pair_sum
 from ninand_sym.pci.nearest import cheapest_tree
 from ninand_sym.pci.splitting import cheapest_by_pairs
 from ninand_sym.trees.postfix import from_postfix, graft, prune, to_postfix
@@ -105,6 +105,29 @@ def test_the_search_finds_the_proven_optimum(flips):
     for _ in range(10):
         extra = np.where(flipped(14, flips, rng).matrix, -1, 1) * ~np.eye(14, dtype=bool)
         assert pair_sum(annealed(extra), extra) == pair_sum(cheapest_tree(extra).tree, extra)
+
+
+@given(st.integers(1, 5), st.integers(1, 3), st.integers(0, 2**32))
+def test_a_branch_is_inserted_at_the_cheapest_of_all_places(n, size, seed):
+    rng, names = np.random.default_rng(seed), oracles.names(n + size)
+    rest, branch = (ns.Trees(part).sample(rng=rng) for part in (names[:n], names[n:]))
+    pulls, tree = rng.normal(size=n + size), np.empty(2 * len(names) - 1, np.int16)
+    room = np.empty((2, len(tree)), int), np.empty((3, len(tree)))
+    _insert(to_postfix(rest, names), to_postfix(branch, names), pulls, tree, *room)
+    found = from_postfix(tree, names)
+    assert (found.restrict(rest.causes), found.restrict(branch.causes)) == (rest, branch)
+    rows = valid_bits(n + 1)  # the branch counts as one last cause
+    kept = rows[:, : comb(n, 2)] @ (1 << np.arange(comb(n, 2))) == ns.Pci.of(rest).code
+    least = (rows[kept, comb(n, 2) :] @ pulls[:n]).min()
+    assert ns.Pci.of(found).matrix[n:, :n] @ pulls[:n] == pytest.approx([least] * size)
+
+
+def test_the_search_matches_the_exact_answer_with_unequal_weights():
+    rng = np.random.default_rng(2)
+    for _ in range(5):
+        extra = np.triu(rng.integers(-100, 100, (12, 12)), 1)
+        extra += extra.T
+        assert pair_sum(annealed(extra), extra) == pair_sum(cheapest_by_pairs(extra).tree, extra)
 
 
 def test_one_change_to_an_invalid_pci_is_proven_at_any_size():
