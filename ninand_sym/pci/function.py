@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
 from math import comb
 from typing import TYPE_CHECKING, Any
 
@@ -166,12 +165,14 @@ class Pci:
             raise InputError("a pci's graph is undirected, but this one is directed")
         pci = Pci(map(str, graph))
         number = {node: pci._number[str(node)] for node in graph}
-        nodes, neighbours = zip(*graph.adjacency(), strict=True)
-        rows = np.array([number[node] for node in nodes]).repeat(list(map(len, neighbours)))
-        ends = map(number.__getitem__, chain.from_iterable(neighbours))
-        pci._matrix[rows, np.fromiter(ends, np.intp, len(rows))] = True
-        if (loops := pci._matrix.diagonal()).any():
-            raise _self_pair(pci._causes[loops.argmax()])
+        rows = [bytearray(len(number)) for _ in number]
+        for node, neighbours in graph.adjacency():
+            if node in neighbours:
+                raise _self_pair(str(node))
+            row = rows[number[node]]
+            for other in neighbours:
+                row[number[other]] = 1
+        pci._matrix = np.ndarray(pci._matrix.shape, np.bool_, bytearray().join(rows))
         return pci
 
     @staticmethod

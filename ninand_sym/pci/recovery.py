@@ -1,8 +1,8 @@
 """From a pci's graph back to its tree, or to four causes that rule a tree out.
 
-The causes of a tree split into two sets with no edge between them (a dual gate) or with every
-edge between them (a direct gate). Splitting again and again gives the tree. It gets stuck exactly
-when four causes induce a path.
+The causes of a tree split into sets with no edge between them (a dual gate) or with every edge
+between them (a direct gate). Splitting again and again gives the tree. It gets stuck exactly when
+four causes induce a path.
 """
 
 from bisect import bisect_left
@@ -12,13 +12,12 @@ from operator import or_
 import numpy as np
 
 from ninand_sym.arrays import Flags
-from ninand_sym.trees.canonical import grow
-from ninand_sym.trees.patterns import Gate
+from ninand_sym.trees.canonical import Draft, join
+from ninand_sym.trees.patterns import OPPOSITE, Gate
 from ninand_sym.trees.tree import Tree, from_draft
 
-
-class _StuckError(Exception):
-    """A set of causes is connected, both in the graph and in its complement."""
+_Gate = tuple[int, Gate, list[Draft], list[Draft]]
+"""A gate's causes, its type, its inputs so far, and those of the gate that it feeds."""
 
 
 class Graph:
@@ -29,21 +28,20 @@ class Graph:
     """
 
     def __init__(self, causes: tuple[str, ...], matrix: Flags) -> None:
-        order = matrix.sum(axis=1).argsort(kind="stable")
-        packed = np.packbits(
-            matrix.take(order, axis=0).take(order, axis=1), axis=1, bitorder="little"
-        )
+        order = matrix.sum(axis=1, dtype=np.uint16).argsort(kind="stable")
+        packed = np.packbits(matrix.take(order, axis=1), axis=1, bitorder="little")
+        rows = packed.view(f"V{packed.shape[1]}").ravel()[order].tolist()  # each as bytes
         self._names: list[str] = [causes[i] for i in order.tolist()]
-        rows = packed.view(f"V{packed.shape[1]}").ravel().tolist()  # each as bytes
         self._neighbours = [int.from_bytes(row, "little") for row in rows]
         self._all = (1 << len(causes)) - 1
 
     def tree(self) -> Tree | None:
         """The tree with this graph, if there is one."""
-        try:
-            return from_draft(grow(self._all, self._split))
-        except _StuckError:
+        if (gates := self._gates(self._all)) is None:
             return None
+        for _, gate, inputs, siblings in reversed(gates):
+            siblings.append(join(gate, inputs))
+        return from_draft(siblings[0])
 
     def valid(self) -> bool:
         """Whether a tree has this graph."""
@@ -65,45 +63,51 @@ class Graph:
         return self._names[a], self._names[b], self._names[c], self._names[d]
 
     def _has_path(self, members: int) -> bool:
-        pending = [members]
-        try:
-            while pending:
-                if (part := pending.pop()).bit_count() >= 4:
-                    pending += self._halves(part)[1:]
-        except _StuckError:
-            return True
-        return False
+        return members.bit_count() >= 4 and self._gates(members) is None
 
-    def _split(self, members: int) -> str | tuple[Gate, int, int]:
-        if members.bit_count() == 1:
-            return self._names[members.bit_length() - 1]
-        return self._halves(members)
+    def _gates(self, members: int) -> list[_Gate] | None:
+        """The gates from the output up, or None if the splitting gets stuck.
 
-    def _halves(self, members: int) -> tuple[Gate, int, int]:
-        if beyond := self._beyond_component(members):
-            return "rif", members ^ beyond, beyond
-        if beyond := self._beyond_co_component(members):
-            return "udm", members ^ beyond, beyond
-        raise _StuckError
+        It begins with a dual gate, which has only one input if the output gate is direct.
+        """
+        gates: list[_Gate] = [(members, "rif", [], [])]
+        for causes, gate, inputs, _ in gates:
+            parts = self._components(causes) if gate == "rif" else self._co_components(causes)
+            if len(parts) == 1 and len(gates) > 1:
+                return None
+            for part in parts:
+                if part.bit_count() == 1:
+                    inputs.append(self._names[part.bit_length() - 1])
+                else:
+                    gates.append((part, OPPOSITE[gate], [], inputs))
+        return gates
 
-    def _beyond_component(self, members: int) -> int:
-        """The members that no path of edges joins to the lowest one."""
-        frontier = members & -members
-        unreached = members ^ frontier
-        while frontier and unreached:
-            highest = frontier.bit_length() - 1
-            reached = unreached & self._neighbours[highest]
-            unreached ^= reached
-            frontier ^= reached | 1 << highest
-        return unreached
+    def _components(self, members: int) -> list[int]:
+        """The sets of members that paths of edges join."""
+        parts, neighbours = [], self._neighbours
+        while members:
+            frontier = members & -members
+            unreached = members ^ frontier
+            while frontier and unreached:
+                highest = frontier.bit_length() - 1
+                reached = unreached & neighbours[highest]
+                unreached ^= reached
+                frontier ^= reached | 1 << highest
+            parts.append(members ^ unreached)
+            members = unreached
+        return parts
 
-    def _beyond_co_component(self, members: int) -> int:
-        """The members that no path of missing edges joins to the highest one."""
-        frontier = 1 << members.bit_length() - 1
-        unreached = members ^ frontier
-        while frontier and unreached:
-            lowest = frontier & -frontier
-            reached = unreached & ~self._neighbours[lowest.bit_length() - 1]
-            unreached ^= reached
-            frontier ^= reached | lowest
-        return unreached
+    def _co_components(self, members: int) -> list[int]:
+        """The sets of members that paths of missing edges join."""
+        parts, neighbours = [], self._neighbours
+        while members:
+            frontier = 1 << members.bit_length() - 1
+            unreached = members ^ frontier
+            while frontier and unreached:
+                lowest = frontier & -frontier
+                reached = unreached & ~neighbours[lowest.bit_length() - 1]
+                unreached ^= reached
+                frontier ^= reached | lowest
+            parts.append(members ^ unreached)
+            members = unreached
+        return parts
