@@ -162,7 +162,9 @@ class Pci:
 
         expect(graph, nx.Graph, "a networkx graph")
         if graph.is_directed():
-            raise InputError("a pci's graph is undirected, but this one is directed")
+            raise InputError(
+                "a pci's graph is undirected, but this one is directed: use its to_undirected()"
+            )
         pci = Pci(map(str, graph))
         number = {node: pci._number[str(node)] for node in graph}
         rows = [bytearray(len(number)) for _ in number]
@@ -290,7 +292,8 @@ class Pci:
             a, b, c, d = map(quote, self.witness() or ())
             raise InputError(
                 f"no tree has this pci: among {a}, {b}, {c} and {d}, "
-                f"the undermining pairs are just ({a}, {b}), ({b}, {c}) and ({c}, {d})"
+                f"the undermining pairs are just ({a}, {b}), ({b}, {c}) and ({c}, {d}). "
+                "nearest_tree finds a tree that changes few pairs"
             )
         return tree
 
@@ -352,4 +355,4 @@ class Pci:
 
 
 def _self_pair(name: str) -> InputError:
-    return InputError(f"the cause {quote(name)} is paired with itself")
+    return InputError(f"the cause {quote(name)} is paired with itself: drop that pair")

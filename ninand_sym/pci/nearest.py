@@ -143,7 +143,7 @@ def _weight_matrix(pci: Pci, weights: Mapping[tuple[str, str], float]) -> Floats
                 f"not {brief(weight)}"
             )
         if matrix[i, j] >= 0 and matrix[i, j] != float(weight):
-            raise InputError(f"the pair {brief(pair)} has two different weights")
+            raise InputError(f"the pair {brief(pair)} has two different weights: keep one")
         matrix[i, j] = matrix[j, i] = weight
     matrix[np.isnan(matrix)] = 1
     return matrix

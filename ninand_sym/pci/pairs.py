@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import comb
 from typing import Any
 
@@ -82,10 +82,9 @@ class KnownPairs:
         self._udm, self._rif = Pci(self.causes, undermining), Pci(self.causes, reinforcing)
         if (both := np.argwhere(self._udm.matrix & self._rif.matrix)).size:
             pair = _spelled([self.causes[i] for i in both[0]])
-            raise InputError(f"the pair {pair} is given as undermining and as reinforcing")
-        self._known = self._udm.matrix | self._rif.matrix
-        self._known_count = int(self._known.sum()) // 2
-        self.complete = self._known_count == comb(len(self.causes), 2)
+            raise InputError(
+                f"the pair {pair} is given as undermining and as reinforcing: keep one"
+            )
 
     @staticmethod
     def of(pci: Pci) -> KnownPairs:
@@ -108,9 +107,14 @@ class KnownPairs:
         a      b       rif
         """
         expect(pci, Pci, "a Pci")
-        undermining = set(pci.undermining)
-        others = (pair for pair in combinations(pci.causes, 2) if pair not in undermining)
-        return KnownPairs(pci.causes, undermining=undermining, reinforcing=others)
+        known, every_pair = KnownPairs(pci.causes), (1 << comb(len(pci.causes), 2)) - 1
+        known._udm, known._rif = pci, Pci.from_code(pci.causes, pci.code ^ every_pair)
+        return known
+
+    @property
+    def complete(self) -> bool:
+        """Whether every pair is known."""
+        return self._known_count() == comb(len(self.causes), 2)
 
     @property
     def pci(self) -> Pci:
@@ -215,8 +219,12 @@ class KnownPairs:
             lines = self._family_lines(count)
         return "\n".join([*lines, *[""] * bool(self.notes), *self.notes])
 
+    def _known_count(self) -> int:
+        return int(np.count_nonzero(self._udm.matrix | self._rif.matrix)) // 2
+
     def _open(self) -> Iterator[Pair]:
-        return ((self.causes[i], self.causes[j]) for i, j in np.argwhere(np.triu(~self._known, 1)))
+        unknown = np.triu(~(self._udm.matrix | self._rif.matrix), 1)
+        return ((self.causes[i], self.causes[j]) for i, j in np.argwhere(unknown))
 
     def _known_witness(self) -> tuple[str, str, str, str] | None:
         """Four causes whose six pairs are known, and make a path. A pci's could use open ones."""
@@ -244,7 +252,7 @@ class KnownPairs:
         return lines
 
     def _family_lines(self, count: int) -> list[str]:
-        known = f"the {self._known_count} known pair{'s' * (self._known_count != 1)}"
+        known = f"the {self._known_count()} known pair{'s' * (self._known_count() != 1)}"
         known += f" of {in_words(list(map(quote, self.causes)))}"
         lines = [f"{count:,} trees agree with {known}."]
         if count == 1:

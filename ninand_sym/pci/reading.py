@@ -72,7 +72,7 @@ def _named(pci: Pci, names: tuple[str, ...] | None) -> Pci:
         return pci
     if len(names) != len(pci.causes):
         given = f"{option('name', python='causes=')} names {len(names)}"
-        raise InputError(f"the graph has {len(pci.causes)} nodes, but {given}")
+        raise InputError(f"the graph has {len(pci.causes)} nodes, but {given}: name each node once")
     name = dict(zip(pci.causes, names, strict=True))
     return Pci(names, [(name[a], name[b]) for a, b in pci.undermining])
 
@@ -88,13 +88,16 @@ def _from_sheet(table: Sheet, names: tuple[str, ...] | None) -> KnownPairs:
     undermines = _undermines(answers)
     for row, (a, b) in enumerate(zip(ends[0].texts(), ends[1].texts(), strict=True)):
         if a == b:
-            raise table.error(f"the cause {brief(a)} is paired with itself", row)
+            raise table.error(f"the cause {brief(a)} is paired with itself: drop this row", row)
         if weights[row] < 0:
             raise table.error("a weight must be 0 or more", row)
         if undermines[row] is not None:
             before = rows.setdefault((min(a, b), max(a, b)), row)
             if (undermines[before], weights[before]) != (undermines[row], weights[row]):
-                raise table.error(f"row {table.row_numbers[before]} differs on this pair", row)
+                raise table.error(
+                    f"row {table.row_numbers[before]} differs on this pair: keep one of the two",
+                    row,
+                )
     with explained(table.source):
         return KnownPairs(
             causes,
@@ -147,6 +150,7 @@ def _undermines(column: SheetColumn) -> list[bool | None]:
 def _causes(ends: list[SheetColumn], given: tuple[str, ...] | None) -> Iterable[str]:
     """Those given, or else those in the table, where a slip must not add a cause in silence."""
     causes = None if given is None else ordered_causes(given)
+    how = option("name", python="causes=")
     spellings: dict[str, str] = {}
     for column in ends:
         for name in column.coded()[0]:
@@ -154,9 +158,8 @@ def _causes(ends: list[SheetColumn], given: tuple[str, ...] | None) -> Iterable[
             if not name:
                 fault = "it is empty"
             elif causes and name not in causes:
-                fault = f"{brief(name)} is not among the causes given"
+                fault = f"{brief(name)} is not among the causes given: add it with {how}"
             elif not causes and other != name:
-                how = option("name", python="causes=")
                 fault = (
                     f"{brief(name)} looks like {brief(other)}: "
                     f"spell them alike or, if they differ, give every cause with {how}"
