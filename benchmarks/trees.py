@@ -67,9 +67,11 @@ FAMILIES: dict[str, Callable[[int, int], ns.Tree]] = {
     "uniform trees": tree,
     "the deepest tree": lambda n, _: deepest(n),
     "a balanced tree": lambda n, _: _balanced(ns.Trees(n).causes),
+    "one `rif` gate": lambda n, _: ns.Tree("rif", ns.Trees(n).causes),
     "groups of 5 under `rif`": lambda n, _: _blocks(n, 5),
     "groups of 5 under `udm`": lambda n, _: _blocks(n, 5).dual(),
 }
+FLIPPED = (0.01, 0.05, 0.1, 0.2, 0.5)  # the shares of pairs, of which the last gives a random graph
 
 
 def recognition() -> Iterator[Versus]:
@@ -84,8 +86,8 @@ def recognition() -> Iterator[Versus]:
 
 
 def nearest() -> Iterator[Versus | Plain]:
-    for n, count in ((30, 10), (100, 3)):
-        rows = (_editing(family, n, share, count) for family in FAMILIES for share in (0.05, 0.2))
+    for n, count in ((30, 5), (100, 2)):
+        rows = (_editing(family, n, share, count) for family in FAMILIES for share in FLIPPED)
         yield worst(f"The nearest tree of {n} causes", rows)
     for n in (16, 20):
         time = timed(partial(ns.nearest_tree, flipped(tree(n), 0.2)))
