@@ -113,6 +113,36 @@ def test_a_cached_kernel_finds_those_that_it_calls_even_if_they_are_compiled_ane
     assert run(tmp_path, script) == ("49 1", "")
 
 
+INTERRUPTED_COMPILING = """
+import os, signal, time
+from numba.core.codegen import JITCodeLibrary
+
+hook, signals = JITCodeLibrary._object_compiled_hook, []
+
+def interrupt(module, code):
+    if signals:
+        os.kill(os.getpid(), signals.pop())
+        time.sleep(0.1)
+    hook(module, code)
+
+JITCodeLibrary._object_compiled_hook = interrupt
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from chain import outer
+outer(1)
+signals.append(signal.SIGINT)
+try:
+    outer(3.0)
+except KeyboardInterrupt:
+    print("interrupted", outer(3.0))
+"""
+
+
+def test_ctrl_c_while_llvm_calls_back_is_not_lost(tmp_path):
+    (tmp_path / "chain.py").write_text(CHAIN)
+    command = [sys.executable, "-c", INTERRUPTED_COMPILING]
+    assert subprocess.check_output(command, cwd=tmp_path) == b"interrupted 49.0\n"
+
+
 def test_compiling_is_announced_once_and_leaves_the_collector_on(tmp_path):
     printed, said = run(tmp_path, "import gc; outer(3); outer(3.0); print(gc.isenabled())")
     assert printed == "True"

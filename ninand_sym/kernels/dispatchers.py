@@ -7,6 +7,7 @@ a shared library, and loads it first when it is itself loaded from the cache.
 
 import gc
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
@@ -59,6 +60,13 @@ class Kernel(_Linked):
             while isinstance(cause, SystemError) and cause.__cause__:
                 cause = cause.__cause__
             raise cause from None
+
+    def _compile_for_args(self, *arguments: Any) -> Any:
+        """Compile or load in another thread. Ctrl-C would be lost if it came as LLVM calls back."""
+        pool = ThreadPoolExecutor(1)
+        compiled = pool.submit(super()._compile_for_args, *arguments)
+        pool.shutdown(wait=False)
+        return compiled.result()
 
 
 class Subkernel(_Linked):

@@ -323,7 +323,7 @@ class Search:
 
     def _fits_badly(self) -> bool:
         """Whether the best cost is twice what chance would leave."""
-        return self.best.cost > self.objective.size * self.best.p.shape[1]
+        return self.best.cost > self.objective.size * len(self.best.p[0])
 
     def _drawn(self, prior: Floats, rng: np.random.Generator) -> tuple[Postfix, Floats]:
         """One dual gate, with random probabilities and inactive states."""
