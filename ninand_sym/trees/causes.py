@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from ninand_sym.errors import InputError, brief, did_you_mean, expect, iterable
+from ninand_sym.errors import InputError, brief, did_you_mean, iterable
 
 MAX_CAUSES = 10_000
 TOO_MANY_CAUSES = f"there are more than {MAX_CAUSES:,} causes, which is the limit"
@@ -46,12 +46,13 @@ def ordered_causes(names: Iterable[str]) -> tuple[str, ...]:
     """Check a user's collection of names, and put it in natural order."""
     if not iterable(names):
         raise InputError(f"expected a list of causes' names, not {brief(names)}")
-    seen: set[str] = set()
+    seen: dict[str, None] = {}  # in the order given, which is quick to sort if it is right already
     for name in islice(names, MAX_CAUSES + 1):
-        expect(name, str, "text as a cause's name")
+        if not isinstance(name, str):
+            raise InputError(f"expected text as a cause's name, not {brief(name)}")
         if name in seen:
             raise InputError(f"the cause {quote(name)} is repeated")
-        seen.add(str(name))
+        seen[str(name)] = None
     if not seen:
         raise InputError("at least one cause is needed")
     if len(seen) > MAX_CAUSES:
