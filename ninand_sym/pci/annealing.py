@@ -13,7 +13,7 @@ from math import ceil
 import numpy as np
 
 from ninand_sym.arrays import Floats, Integers
-from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
+from ninand_sym.kernels import empty, kernel, short_loops, subkernel
 from ninand_sym.trees.postfix import RIF, UDM, Postfix, starts_of
 
 _SWEEPS = 14  # a run's moves of each node
@@ -61,28 +61,6 @@ def pair_sum(tree: Postfix, weights: Integers) -> int:
                     if i >= 0 and j >= 0:
                         total += weights[i, j]
     return total
-
-
-@subkernel
-def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
-    """For each place and gate, the part of `pair_sum` from pairs between branch and rest."""
-    starts = starts_of(rest)
-    pulls = zeros(len(rest), np.int64)  # the weight between the branch and each subtree
-    for node in range(len(rest)):
-        if rest[node] < 0:
-            pulls[node] = pulls[node - 1] + pulls[starts[node - 1] - 1]
-        else:
-            for cause in branch:
-                if cause >= 0:
-                    pulls[node] += weights[rest[node], cause]
-    sums = zeros((len(rest), 2), np.int64)
-    for node in range(len(rest) - 1, -1, -1):
-        sums[node, UDM] = sums[node, RIF] + pulls[node]
-        if rest[node] < 0:
-            first, second, direct = starts[node - 1] - 1, node - 1, rest[node] == ~UDM
-            sums[first, RIF] = sums[node, RIF] + direct * pulls[second]
-            sums[second, RIF] = sums[node, RIF] + direct * pulls[first]
-    return sums
 
 
 @kernel

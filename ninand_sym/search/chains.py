@@ -7,7 +7,7 @@ from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
 from ninand_sym.search.evaluation import outputs_at
 from ninand_sym.search.objective import Objective, divergences, graft_costs, observed_at, rows_of
 from ninand_sym.search.prior import ABOVE_ZERO, NO_LEAK, graft_priors
-from ninand_sym.trees.postfix import Postfix, draw_graft, graft, prune, starts_of
+from ninand_sym.trees.postfix import Postfix, graft, prune, starts_of
 
 _NARROWEST = 1e-12  # a slice that shrinks to this share of its probability leaves it as it was
 
@@ -105,11 +105,28 @@ def _regraft(
             for gate in range(2):
                 cost = grafts[place, gate] + priors[place, gate] + forms[place, gate]
                 costs[option * len(rest) + place, gate] = cost
-    place, gate = draw_graft(costs, rng.random())
+    place, gate = _draw_graft(costs, rng.random())
     graft(rest, branch, place % len(rest), gate, tree)
     for state in range(len(p) if place >= len(rest) else 0):
         for level in range(p.shape[1]):
             p[state, level] = fresh[state, level]
+
+
+@subkernel
+@short_loops
+def _draw_graft(costs: Floats, uniform: float) -> tuple[int, int]:
+    """Draw a place and a gate in proportion to `exp(-costs)`, which this overwrites."""
+    weights, least, total = costs.flat, np.inf, 0.0
+    for i in range(costs.size):
+        least = min(least, weights[i])
+    for i in range(costs.size):
+        if weights[i] - least < 30:  # most grafts are hopeless, and exp is slow
+            total += np.exp(least - weights[i])
+        weights[i] = total
+    chosen = 0
+    while weights[chosen] <= uniform * total and chosen < costs.size - 1:
+        chosen += 1
+    return chosen >> 1, chosen & 1
 
 
 @subkernel

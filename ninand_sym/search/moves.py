@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 
 from ninand_sym.arrays import INACTIVE, Floats, Integers
-from ninand_sym.kernels import empty, kernel, short_loops, subkernel
-from ninand_sym.pci.annealing import graft_sums, pair_sum
+from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
+from ninand_sym.pci.annealing import pair_sum
 from ninand_sym.search.objective import Objective, graft_costs
 from ninand_sym.search.prior import graft_priors
-from ninand_sym.trees.postfix import Postfix, graft, prune
+from ninand_sym.trees.postfix import RIF, UDM, Postfix, graft, prune, starts_of
 
 KEEP = -1
 """In place of a moved cause's new probability, or of its new inactive state."""
@@ -94,6 +94,29 @@ def list_moves(
         for move in range(first, size):
             costs[move] -= here if reset == KEEP else least if inactive == KEEP else 0
     return moves[:size], costs[:size]
+
+
+@subkernel
+@short_loops
+def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
+    """For each place and gate, the part of `pair_sum` from pairs between branch and rest."""
+    starts = starts_of(rest)
+    pulls = zeros(len(rest), np.int64)  # the weight between the branch and each subtree
+    for node in range(len(rest)):
+        if rest[node] < 0:
+            pulls[node] = pulls[node - 1] + pulls[starts[node - 1] - 1]
+        else:
+            for cause in branch:
+                if cause >= 0:
+                    pulls[node] += weights[rest[node], cause]
+    sums = zeros((len(rest), 2), np.int64)
+    for node in range(len(rest) - 1, -1, -1):
+        sums[node, UDM] = sums[node, RIF] + pulls[node]
+        if rest[node] < 0:
+            first, second, direct = starts[node - 1] - 1, node - 1, rest[node] == ~UDM
+            sums[first, RIF] = sums[node, RIF] + direct * pulls[second]
+            sums[second, RIF] = sums[node, RIF] + direct * pulls[first]
+    return sums
 
 
 @kernel

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ninand_sym.arrays import Floats, Integers
+from ninand_sym.arrays import Integers
 from ninand_sym.kernels import empty, kernel, short_loops, subkernel
 from ninand_sym.trees.canonical import Draft, join
 from ninand_sym.trees.patterns import GATES, Gate
@@ -95,20 +95,3 @@ def graft(rest: Postfix, branch: Postfix, place: int, gate: int, tree: Postfix) 
     for node in range(len(branch)):
         tree[place + 1 + node] = branch[node]
     tree[place + 1 + len(branch)] = ~gate
-
-
-@subkernel
-@short_loops
-def draw_graft(costs: Floats, uniform: float) -> tuple[int, int]:
-    """Draw a place and a gate in proportion to `exp(-costs)`, which this overwrites."""
-    weights, least, total = costs.flat, np.inf, 0.0
-    for i in range(costs.size):
-        least = min(least, weights[i])
-    for i in range(costs.size):
-        if weights[i] - least < 30:  # most grafts are hopeless, and exp is slow
-            total += np.exp(least - weights[i])
-        weights[i] = total
-    chosen = 0
-    while weights[chosen] <= uniform * total and chosen < costs.size - 1:
-        chosen += 1
-    return chosen >> 1, chosen & 1

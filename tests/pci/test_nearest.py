@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ninand_sym as ns
-from ninand_sym.pci.annealing import _insert, annealed, graft_sums, pair_sum
+from ninand_sym.pci.annealing import _insert, annealed, pair_sum
 from ninand_sym.pci.nearest import cheapest_tree
 from ninand_sym.pci.splitting import cheapest_by_pairs
+from ninand_sym.search.moves import graft_sums
 from ninand_sym.trees.postfix import from_postfix, graft, prune, to_postfix
 from tests import oracles, strategies
 
