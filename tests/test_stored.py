@@ -61,6 +61,17 @@ def test_a_graded_model():
     assert model.to_dict() == json.loads((STORED / "model-2.json").read_text())
 
 
+def test_a_noisymax_node_of_xdsl():
+    model = ns.Network.read(STORED / "noisymax.xdsl").nodes["pain"]
+    assert (str(model.tree), model.effect.states) == (
+        "rif(dose,smoking)",
+        ("severe", "mild", "none"),
+    )
+    assert model.distribution({"dose": "low"}) == pytest.approx([0.1, 0.3, 0.6])
+    both = {"dose": "high", "smoking": "yes"}
+    assert model.distribution(both) == pytest.approx([1 - 0.5 * 0.8, 0.32, 0.2 * 0.4])
+
+
 def test_a_parquet_table_is_what_we_write_today(tmp_path):
     ns.lookup_table("trees", 3).write(tmp_path / "new.parquet")
     old = pq.read_table(STORED / "trees-1.parquet")
@@ -81,6 +92,18 @@ def test_a_checkpoint_of_verify_leaves_no_work(copy_of):
     path = copy_of("verify-1.checkpoint")
     assert ns.verify(5, checkpoint=path) == ns.verify(5)
     assert path.read_bytes() == (STORED / path.name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "by"), [("verify-1-half.checkpoint", "codes"), ("orbits-1-half.checkpoint", "orbits")]
+)
+def test_a_half_done_checkpoint_resumes(copy_of, name, by):
+    """By codes it has two of the four shards of 9 causes, so today's must be cut as those were."""
+    path = copy_of(name)
+    assert ns.verify(9, by=by, workers=1, checkpoint=path) == ns.verify(9, by=by, workers=1)
+    assert path.read_bytes().startswith((STORED / name).read_bytes())
+    header, *shards = map(json.loads, path.read_text().splitlines())
+    assert sorted(index for index, *_ in shards) == list(range(header["shards"]))
 
 
 def test_a_checkpoint_of_simulate_gives_its_own_scores(copy_of):
