@@ -142,6 +142,7 @@ def compress(
     """Replace each table of a network that a smaller tree matches.
 
     It reports on each node, and on the largest shift in a posterior over sampled evidence.
+    That needs the extra bn, and --cases 0 skips it.
     """
     from ninand_sym.networks import files
 

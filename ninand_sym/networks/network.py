@@ -224,7 +224,10 @@ class Network:
             generator(rng),
         )
         if cases:
-            libraries.library("pyagrum")  # so that no long job ends by finding it missing
+            with explained(
+                f"cannot compare posteriors, which {option('cases 0', 'cases=0')} skips"
+            ):
+                libraries.library("pyagrum")  # so that no long job ends by finding it missing
         nodes, reports = compression.compressed_nodes(
             self._nodes, tolerance, workers, scheduler, progress
         )

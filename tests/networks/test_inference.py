@@ -193,6 +193,9 @@ def test_without_the_extra_the_error_says_how_to_install_it(asia, monkeypatch):
     for ask in (asia.posterior, asia.compress):
         with pytest.raises(ns.InputError, match=r'pip install "\.\[bn\]"'):
             ask()
+    with pytest.raises(ns.InputError, match="which cases=0 skips"):
+        asia.compress()
+    assert asia.compress(cases=0).shift is None
 
 
 def test_samples_follow_the_distribution():
