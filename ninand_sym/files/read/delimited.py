@@ -22,6 +22,7 @@ _SEPARATORS = "\t;, "
 
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[\t;,]*(?=\n)', re.IGNORECASE)
 _FIRST_LINES = re.compile(rf"(?:[\s;,]*+.*\n){{0,{FIRST_ROWS}}}")
+_MARKDOWN_RULE = re.compile(r"^\|(?: *:?-+:? *\|)+ *$", re.MULTILINE)
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _BLOCK_BYTES = 1 << 18  # Arrow is fastest on blocks that fit in the processor's cache
 _PROBED_ROWS = 2000  # if none of so many repeats, the rows are taken to have IDs
@@ -40,6 +41,8 @@ def text_grid(data: bytes, source: str, known: Set[str]) -> Grid:
         marks = hint[1] if hint[1].isascii() else "\x1f"  # Arrow splits at one byte
         text = text[hint.end() :].replace(hint[1], marks)
     start = next(_FIRST_LINES.finditer(text))[0]
+    if _MARKDOWN_RULE.search(start):
+        raise InputError(f"{source} is a Markdown table: save it as xlsx or as CSV UTF-8")
     present = {marks[0], *start.replace("\t", "\t ").replace("\xa0", " ")}
     heads = {mark: _first_rows(start, mark, source) for mark in marks if mark in present}
     separator = max(heads, key=lambda mark: _fit(heads[mark], known))

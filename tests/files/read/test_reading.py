@@ -181,6 +181,7 @@ def test_the_column_settles_its_decimal_mark_and_its_dashes(read):
         ("x y a\n1 2 3\n1 3\n1 2 3\n", "row 3: expected 3 cells, not 2"),
         ('x,a\n"one,1\n"two",2\n', "row 2: a quotation mark"),
         ('x,a\none,1\ntwo,"2', "row 3: a quotation mark"),
+        ("| x | a |\n|---|--:|\n| p | 1 |\n", "is a Markdown table"),
         ("x,a\np,1\nq,2\nTotal,3\n", "row 4: this looks like a summary"),
         (workbook(s=[[], ["a"], [datetime.date(1936, 12, 1)]]), "row 3, .* made this date"),
         (workbook(s=[["a"], ["#DIV/0!"]]), "'#DIV/0!' is not a count"),
