@@ -1,6 +1,7 @@
 import json
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -64,6 +65,16 @@ def test_ctrl_c_while_it_thinks_keeps_the_last_answer(interview, monkeypatch):
     monkeypatch.setattr(ns.Interview, "ask", ask)
     assert interview(["0", "80"], *NAMES).status == 130
     assert answers() == [0, 0.8]
+
+
+def test_a_slow_start_is_not_blamed_on_compiling(interview, monkeypatch):
+    """Only the compiler knows whether it is at work."""
+
+    def expired(_, call, arguments):
+        return Mock(start=partial(call, *arguments))
+
+    monkeypatch.setattr("ninand_sym.cli.dialogues.interview.Timer", expired)
+    assert "Getting ready...\n" in interview(["0"], *NAMES).err
 
 
 def test_answers_that_fit_no_tree_get_no_confidence(interview):

@@ -106,7 +106,7 @@ def _resumed(file: Path, subject: Subject, check: Callable[[ns.Interview], None]
 def converse(transcript: ns.Transcript) -> None:
     """Ask until the expert is done or the input ends, and save after every change."""
     interview = transcript.interview
-    with _explaining("Getting ready. The first run compiles its kernels, for up to a minute."):
+    with _explaining("Getting ready..."):
         _load_kernels()
     worded = (each for each in interview.variables if not wording.is_yes_or_no(each))
     if inactive := [wording.state_of(each, 0) for each in worded]:
