@@ -10,7 +10,7 @@ COMMANDS = {
     **{f"formulas-{n}.csv": f"table formulas {n}" for n in range(2, 5)},
     **{f"support-{n}.csv": f"table support {n}" for n in (8, 16)},
     "simulation.json": "simulate",
-    "verification.json": "verify --max-n 11",
+    "verification.json": "verify --max-n 12",
     "verification-orbits.json": "verify --by orbits --max-n 16",
 }
 

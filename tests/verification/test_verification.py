@@ -24,12 +24,12 @@ def test_digests_against_brute_force():
 
 def test_the_shipped_table_is_current_to_9_and_has_the_right_counts_beyond():
     table = json.loads(TABLE.read_text())
-    *rechecked, ten, eleven = table["results"]
-    assert rechecked == ns.verify(9).to_dict()["results"]
+    by_orbits = json.loads(TABLE.with_name("verification-orbits.json").read_text())["results"]
+    assert table["results"][:8] == ns.verify(9).to_dict()["results"]
     assert table["ok"]
-    for row, family in (ten, ns.Trees(10)), (eleven, ns.Trees(11)):
-        assert row["trees"] == row["distinct"] == family.count()
-        assert row["shapes"] == family.count_shapes()
+    for n, row, other in zip(range(2, 13), table["results"], by_orbits[:11], strict=True):
+        assert row["trees"] == row["distinct"] == other["distinct"] == ns.Trees(n).count()
+        assert row["shapes"] == other["shapes"] == ns.Trees(n).count_shapes()
 
 
 def test_the_result_prints_what_the_command_does(ninand):
