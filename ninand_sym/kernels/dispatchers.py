@@ -7,6 +7,7 @@ a shared library, and loads it first when it is itself loaded from the cache.
 
 import gc
 import logging
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from importlib import import_module
@@ -64,7 +65,7 @@ class Kernel(_Linked):
     def _compile_for_args(self, *arguments: Any) -> Any:
         """Compile or load in another thread. Ctrl-C would be lost if it came as LLVM calls back."""
         pool = ThreadPoolExecutor(1)
-        compiled = pool.submit(super()._compile_for_args, *arguments)
+        compiled = pool.submit(_with_room, super()._compile_for_args, *arguments)
         pool.shutdown(wait=False)
         return compiled.result()
 
@@ -79,6 +80,18 @@ class Subkernel(_Linked):
 
 class Inlined(Subkernel):
     """A function that Numba copies into its callers, as it would any."""
+
+
+def _with_room(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a function from a frame so large that its block of memory holds all later ones too.
+
+    Python maps and unmaps a small block whenever a call crosses the end of one. The compiler's
+    calls do that so often that it takes a second.
+    """
+    return function(*arguments)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**16)
 
 
 def _load(module: str, name: str, types: tuple[Any, ...], symbol: str) -> None:
