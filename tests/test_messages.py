@@ -60,7 +60,7 @@ SLIPS = {
     "cpt model.json --at-least ture": "(did you mean 'true'?)",
     f"cpt {WIDE}": "ninand cpt gives with --active",
     f"cpt {WIDE} --all-active --expand": "drop --expand",
-    "infer model.json": "ninand cpt reads it, and can write it as a network",
+    "infer model.json": "make a network of it with ninand cpt FILE -o network.bif",
     "infer hugin.net": "read from BIF, XMLBIF, XDSL or our JSON",
     "infer net.bif -e smoke=true,cold=true": "--evidence takes one NAME=STATE",
     "compress net.bif --tolerance 5": "--tolerance must be from 0 to 1",

@@ -83,7 +83,7 @@ def identify(
         For any variable, its states from the inactive one up. Numbers and usual words need none.
     tree : Tree or str, optional
         Fit this tree alone: a `Tree`, its notation, "noisy-or", "noisy-max" or "noisy-min". A label
-        that is no cause places the leak, which otherwise joins at a dual output gate if needed.
+        that is no cause places the leak, which otherwise joins at a `rif` output gate if needed.
     relax : bool, default False
         If no tree fits, join causes step by step until the model does.
     threshold : float, optional

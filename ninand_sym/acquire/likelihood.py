@@ -16,7 +16,7 @@ from ninand_sym.search.local import TIE, Fit, Search
 from ninand_sym.search.moves import keys_of
 from ninand_sym.search.posterior import PROBABLE, Posterior
 from ninand_sym.search.prior import NO_LEAK, kind_of, tree_costs, with_each_leak, without_leak
-from ninand_sym.trees.postfix import RIF, Postfix, one_gate, prune
+from ninand_sym.trees.postfix import RIF, UDM, Postfix, one_gate, prune
 
 RUNNERS_UP = 3
 
@@ -50,7 +50,7 @@ class Likeliest:
         self._fits = [[fits[place] for place in places] for places in order]
         simple = self._simple(top)
         self.simplified, self.overruled = simple is not None, False
-        for own in [[simple]] if simple else self._fits:
+        for own in [[simple]] if simple else [*self._as_noisy_or(), *self._fits]:
             best = problem.fitted(own[0].tree, own[0].p)
             if floor is None or best.cost <= floor.cost * (1 + 1e-9) + _ROUNDING:
                 break
@@ -80,6 +80,19 @@ class Likeliest:
                 shown.add(_tree_key(fit))
                 chosen.append(self.problem.fitted(fit.tree, fit.p))
         return sorted(chosen, key=lambda each: each.cost)
+
+    def _as_noisy_or(self) -> list[list[Fit]]:
+        """The best model as noisy-OR, if other inactive states make that the same table.
+
+        A cause that raises the rate when `old` is one that prevents the effect when `young`.
+        """
+        if not self.problem.answers.unordered:
+            return []
+        plain = (own for own in self._fits if not (own[0].tree == ~UDM).any())
+        if (own := next(plain, None)) is None:
+            return []
+        ours, best = (self.problem.fitted(*fits[0][:2]).cost for fits in (own, self._fits[0]))
+        return [own] if abs(ours - best) < _ROUNDING else []
 
     def _simple(self, top: float) -> Fit | None:
         """One dual gate, if no tree is probable and the answers do not tell against it.

@@ -190,7 +190,7 @@ class Trees:
         Returns
         -------
         iterator of Shape
-            Those with a dual output gate come first.
+            Those with a `rif` output gate come first.
 
         Examples
         --------

@@ -12,7 +12,7 @@ from ninand_sym.files.guard import read_bytes, whole_file
 _READERS = {
     "ninand-sym model": (
         "Model.load reads it",
-        "ninand cpt reads it, and can write it as a network",
+        "make a network of it with ninand cpt FILE -o network.bif, or show its table without -o",
     ),
     "ninand-sym network": ("Network.read reads it", "ninand infer, compress and draw read it"),
     "ninand-sym experiment": ("Experiment.load reads it", "ninand experiment reads it"),

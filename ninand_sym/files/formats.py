@@ -42,7 +42,7 @@ _OWN_ENDINGS = {
     Format.HTML: (".html", ".htm"),
     Format.LATEX: (".tex",),
     Format.TABULAR: (".tex",),
-    Format.TIKZ: (".tikz", ".tex"),
+    Format.TIKZ: (".tex", ".tikz"),
     Format.GRAPH6: (".g6", ".graph6"),
     Format.SQLITE: (".sqlite", ".sqlite3", ".db"),
     Format.BFILE: (".bfile", ".txt"),  # the OEIS names its files like b006351.txt

@@ -57,8 +57,8 @@ class Cases(NamedTuple):
 class Model:
     """A tree, and the effect's distribution under each cause alone. It is immutable and hashable.
 
-    Each active cause draws a level of the effect. A dual gate passes on the highest level among
-    its active inputs, and a direct gate the lowest.
+    Each active cause draws a level of the effect. A `rif` gate passes on the highest level among
+    its active inputs, and a `udm` gate the lowest.
 
     Parameters
     ----------
@@ -70,7 +70,7 @@ class Model:
         `Joint` stands for a group. Results are exact fractions if a number is a Fraction or
         Decimal, and none is a float.
     leak : str, number or distribution, optional
-        The name of a cause that is always active. Otherwise a new leaky cause joins at a dual
+        The name of a cause that is always active. Otherwise a new leaky cause joins at a `rif`
         output gate, as in a leaky noisy-OR.
     effect : Variable or str, default "e"
         The effect. A name alone has the states "false" and "true".

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ninand_sym.errors import expect, in_order
+from ninand_sym.errors import InputError, expect, in_order
 from ninand_sym.files.documents import check_format
 from ninand_sym.files.guard import explained
 from ninand_sym.model.model import Model
@@ -31,6 +31,8 @@ def _stored(node: AnyNode) -> dict[str, Any]:
 
 def decode(stored: Any) -> list[AnyNode]:
     """The nodes of a stored network."""
+    if isinstance(stored, list):
+        raise InputError("it holds a table's rows, and no network: write the model as .bif instead")
     expect(stored, Mapping, "a network, as Network.write stores it")
     check_format(stored, FORMAT, VERSION)
     fields = checked_fields(stored, "a network", {"nodes"}, ("format", "version"))

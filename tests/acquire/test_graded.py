@@ -4,6 +4,7 @@ import json
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom, chi2
 
@@ -282,3 +283,11 @@ def test_a_clear_fit_with_five_open_inactive_states_is_confirmed(leak):
     cpd.values = np.array([1 - rates, rates])
     found = ns.identify(cpd, trials=100)
     assert (found.fits, found.unconfirmed) == (True, False)
+
+
+def test_of_two_readings_of_one_table_noisy_or_is_reported():
+    rates = {("young", 0): 0.12, ("old", 0): 0.5, ("young", 1): 0.675, ("old", 1): 0.815}
+    rows = [(*setting, rate) for setting, rate in rates.items()]
+    found = ns.identify(pd.DataFrame(rows, columns=["age", "salt", "probability"]))
+    assert str(found.model.tree) == "rif(age,leak,salt)"
+    assert found.model.variables["age"].inactive == "young"

@@ -114,7 +114,7 @@ def test_no_output_replaces_the_model(ninand, paper_model, arguments):
         ("cpt a --p a=1 --expand", "not for a model"),
         ("cpt a --p a=1 --save m", "should end in .json"),
         ("cpt missing.json", "cannot read the model missing.json"),
-        ("draw a -o t.gif", "does not end in .svg, .png, .pdf or .tikz"),
+        ("draw a -o t.gif", "does not end in .svg, .png, .pdf or .tex"),
         ("draw a --pci ring -o t.svg", "matrix or graph"),
         ("table forests 3", "must be trees, shapes"),
         ("table trees -3", "at least 1"),

@@ -33,7 +33,7 @@ _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,3})?)\s*(%?
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\s]\d{3})+([.,]\d+)?")
 # Dec-36, 12. Dez or 1936-12-01, with a month's name in any language.
-_LIKE_A_DATE = re.compile(r"\d{1,4}(-|/|\. ?)\w+([-/.]\d.*|\.)?|[^\W\d]{3,}\.?[-/]\d+")
+_LIKE_A_DATE = re.compile(r"(?!0\D)\d{1,4}(-|/|\. ?)\w+([-/.]\d.*|\.)?|[^\W\d]{3,}\.?[-/]\d+")
 _ODDS = re.compile(
     r"(\d{1,13}) *(?:in|out of) *(\d{1,13}|\d{1,3}(?:[.,' ]\d{3}){1,4})", re.IGNORECASE
 )

@@ -54,12 +54,6 @@ class Table:
         The number of rows.
     formats : tuple of str
         The formats that it can be written in.
-    batches : callable
-        Generates the rows, some at a time and column by column.
-    row_bytes : int
-        About what a row takes as CSV.
-    for_spreadsheet : bool
-        Whether it is to be filled in, so that Excel must read the header of its CSV file.
 
     Examples
     --------
@@ -72,10 +66,10 @@ class Table:
     name: str
     columns: tuple[Column, ...]
     rows: int
-    batches: Callable[[], Iterable[Batch]]
+    batches: Callable[[], Iterable[Batch]]  # some rows at a time, column by column
     row_bytes: int  # about what a row takes as CSV
     formats: tuple[Format, ...] = STORED_FORMATS
-    for_spreadsheet: bool = False
+    for_spreadsheet: bool = False  # it is to be filled in, so Excel must read its CSV's header
 
     @property
     def header(self) -> tuple[str, ...]:
