@@ -143,6 +143,26 @@ def test_ctrl_c_while_llvm_calls_back_is_not_lost(tmp_path):
     assert subprocess.check_output(command, cwd=tmp_path) == b"interrupted 49.0\n"
 
 
+@pytest.mark.parametrize(
+    "later", ["atexit.register(job)", "threading.Timer(0.2, job).start()"], ids=["atexit", "thread"]
+)
+def test_a_first_call_may_come_after_the_main_thread_has_ended(tmp_path, later):
+    script = f"import atexit, threading; job = lambda: print(outer(3)); {later}"
+    assert run(tmp_path, script)[0] == "49"
+
+
+def test_a_users_fastmath_stays_out_of_our_kernels(tmp_path):
+    (tmp_path / "chain.py").write_text(
+        KERNEL.format("", "before", "min(float(len((1,))), 2.0)")
+        + "\n@kernel\ndef after(x, y):\n    return min(x, y)\n"
+    )
+    script = (
+        "import numba; before(); numba.njit(fastmath=True)(lambda x, y: min(x, y))(1.0, 2.0); "
+        "after(1.0, 2.0); print('fcmp fast' in after.inspect_llvm(after.signatures[0]))"
+    )
+    assert run(tmp_path, script)[0] == "False"
+
+
 def test_compiling_is_announced_once_and_leaves_the_collector_on(tmp_path):
     printed, said = run(tmp_path, "import gc; outer(3); outer(3.0); print(gc.isenabled())")
     assert printed == "True"

@@ -8,15 +8,19 @@ a shared library, and loads it first when it is itself loaded from the cache.
 import gc
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 from functools import cache, partial
 from importlib import import_module
+from threading import current_thread, main_thread
 from typing import Any
 
 from llvmlite.binding import add_symbol
 from numba.core.caching import NullCache
 from numba.core.event import Event, Listener, register
 from numba.core.registry import CPUDispatcher
+from numba.core.types import unliteral
+
+from ninand_sym.kernels.pipeline import remembered_signature
 
 # For each function that is being compiled, the outermost first, how to load those that it calls.
 # Numba compiles under one lock, so threads do not mix them up.
@@ -27,8 +31,9 @@ class _Linked(CPUDispatcher):
     """A function that its callers name."""
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """Numba asks this as it compiles a caller."""
-        template, signature, types, keywords = super().get_call_template(arguments, keywords)
+        """Numba asks this as it compiles a caller. A constant gets no version of its own."""
+        general = list(map(unliteral, arguments))
+        template, signature, types, keywords = super().get_call_template(general, keywords)
         if _needs:
             symbol, own = self.overloads[tuple(types)].fndesc.llvm_func_name, self.py_func
             _needs[-1][symbol] = partial(_load, own.__module__, own.__name__, tuple(types), symbol)
@@ -63,9 +68,12 @@ class Kernel(_Linked):
             raise cause from None
 
     def _compile_for_args(self, *arguments: Any) -> Any:
-        """Compile or load in another thread. Ctrl-C would be lost if it came as LLVM calls back."""
-        pool = ThreadPoolExecutor(1)
-        compiled = pool.submit(_with_room, super()._compile_for_args, *arguments)
+        """Compile or load off the main thread, where Ctrl-C would be lost as LLVM calls back."""
+        work = partial(_with_room, super()._compile_for_args, *arguments)
+        if current_thread() is not main_thread() or not main_thread().is_alive():  # as in atexit
+            return work()
+        pool = futures.ThreadPoolExecutor(1)
+        compiled = pool.submit(work)
         pool.shutdown(wait=False)
         return compiled.result()
 
@@ -115,6 +123,7 @@ class _Compiling(Listener):
             if not _needs:
                 self._collecting = gc.isenabled()
                 gc.disable()
+                remembered_signature.cache_clear()
             _needs.append({})
             _say_so(kept=not isinstance(function._cache, NullCache))
 

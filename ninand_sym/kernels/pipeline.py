@@ -50,11 +50,15 @@ class _Remembering:
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
         if keywords or isinstance(function, Dispatcher):  # a kernel must hear of each caller
             return self._context.resolve_function_type(function, arguments, keywords)
-        return _signature(self._context, function, tuple(arguments))
+        return remembered_signature(self._context, function, tuple(arguments))
 
 
 @cache
-def _signature(context: Any, function: Any, arguments: tuple[Any, ...]) -> Any:
+def remembered_signature(context: Any, function: Any, arguments: tuple[Any, ...]) -> Any:
+    """Clear this whenever another's code may have been compiled.
+
+    Numba uses the version of `min` or `max` that it typed last, which may have a user's `fastmath`.
+    """
     return context.resolve_function_type(function, arguments, {})
 
 

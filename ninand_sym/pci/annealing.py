@@ -14,7 +14,7 @@ import numpy as np
 
 from ninand_sym.arrays import Floats, Integers
 from ninand_sym.kernels import empty, kernel, short_loops, subkernel
-from ninand_sym.trees.postfix import RIF, UDM, Postfix, starts_of
+from ninand_sym.trees.postfix import RIF, UDM, Postfix, append, cut, starts_of
 
 _SWEEPS = 14  # a run's moves of each node
 _FIRST_SWEEPS = 6  # the same for the first run
@@ -74,10 +74,10 @@ def _anneal(weights: Floats, order: Integers, picks: Floats, noise: Floats) -> P
     for step in range(1, n + len(picks)):
         if step < n:
             branch[0] = order[step]
-            size, kept = 1, _append(tree, 0, 2 * step - 1, rest, 0)
+            size, kept = 1, append(tree, 0, 2 * step - 1, rest, 0)
         else:
             pick = picks[step - n] * (nodes - 1)
-            size = _cut(tree, int(pick), rest, branch)
+            size, _ = cut(tree, int(pick), rest, branch)
             kept = nodes - size - 1
             if (pick - int(pick)) * size > _LARGE:
                 continue
@@ -90,22 +90,6 @@ def _anneal(weights: Floats, order: Integers, picks: Floats, noise: Floats) -> P
                     pulls[other] += weights[cause, other]
         _insert(rest[:kept], branch[:size], pulls, tree, links, sums)
     return tree
-
-
-@subkernel
-def _cut(tree: Postfix, node: int, rest: Postfix, branch: Postfix) -> int:
-    """Write a node's subtree and what is left without it, and return the subtree's length."""
-    start, lacking = node + 1, 1
-    while lacking:
-        start -= 1
-        lacking += 1 if tree[start] < 0 else -1
-    parent, unjoined = node + 1, 0
-    while tree[parent] >= 0 or unjoined > 1:
-        unjoined += 1 if tree[parent] >= 0 else -1
-        parent += 1
-    kept = _append(tree, node + 1, parent, rest, _append(tree, 0, start, rest, 0))
-    _append(tree, parent + 1, len(tree), rest, kept)
-    return _append(tree, start, node + 1, branch, 0)
 
 
 @subkernel
@@ -145,7 +129,7 @@ def _insert(
     """
     place, starts, whole = _cheapest_place(rest, pulls, links, sums), links[0], sums[0]
     gate = min(rest[place], ~RIF)  # a cause counts as a gate's only input
-    end = _append(branch, 0, len(branch), tree, _append(rest, 0, starts[place], tree, 0))
+    end = append(branch, 0, len(branch), tree, append(rest, 0, starts[place], tree, 0))
     for opposed in (True, False):
         node, taken = place, 0
         while node >= starts[place]:
@@ -153,18 +137,10 @@ def _insert(
                 node -= 1
                 continue
             if ((whole[node] < 0) == (gate == ~RIF)) == opposed:
-                end, taken = _append(rest, starts[node], node + 1, tree, end), taken + 1
+                end, taken = append(rest, starts[node], node + 1, tree, end), taken + 1
                 if taken > 1 or not opposed:
                     tree[end], end = gate, end + 1
             node = starts[node] - 1
         if opposed and taken:
             tree[end], end = ~UDM if gate == ~RIF else ~RIF, end + 1
-    _append(rest, place + 1, len(rest), tree, end)
-
-
-@subkernel
-def _append(nodes: Postfix, start: int, stop: int, out: Postfix, end: int) -> int:
-    """Write a slice of the nodes after the first `end` of `out`, and return its new end."""
-    for i in range(stop - start):
-        out[np.uint64(end + i)] = nodes[np.uint64(start + i)]
-    return end + stop - start
+    append(rest, place + 1, len(rest), tree, end)

@@ -172,8 +172,8 @@ def _solve(costs: Integers, counts: Array, index: Integers, mark: int) -> tuple[
         outside = marks = everyone ^ members if mark else 0
         while marks >= 0:
             state = index[members] + mark * index[marks]
-            rif = _best_split(costs, counts, index, mark, members, marks, int(RIF))
-            udm = _best_split(costs, counts, index, mark, members, marks, int(UDM))
+            rif = _best_split(costs, counts, index, mark, members, marks, RIF)
+            udm = _best_split(costs, counts, index, mark, members, marks, UDM)
             by_rif, by_udm = costs[RIF, state] + rif[0], costs[UDM, state] + udm[0]
             best = min(by_rif, by_udm)
             choices[state] = 2 * rif[1] + RIF if by_rif == best else 2 * udm[1] + UDM

@@ -71,27 +71,40 @@ def prune(tree: Postfix, node: int) -> tuple[Postfix, Postfix, int, int]:
 
     This gives the rest, the branch, and the place and gate that would graft it back.
     """
-    starts = starts_of(tree)
-    start, parent = starts[node], node + 1
-    while starts[parent] > start:
+    rest, branch = empty(len(tree), np.int16), empty(len(tree), np.int16)
+    size, parent = cut(tree, node, rest, branch)
+    return rest[: len(tree) - size - 1], branch[:size], parent - size - 1, ~tree[parent]
+
+
+@subkernel
+@short_loops
+def cut(tree: Postfix, node: int, rest: Postfix, branch: Postfix) -> tuple[int, int]:
+    """Write a node's subtree and what is left without it. Give its length and the gate it fed."""
+    start, lacking = node + 1, 1
+    while lacking:
+        start -= 1
+        lacking += 1 if tree[start] < 0 else -1
+    parent, unjoined = node + 1, 0
+    while tree[parent] >= 0 or unjoined > 1:
+        unjoined += 1 if tree[parent] >= 0 else -1
         parent += 1
-    size = node + 1 - start
-    rest, branch, kept = empty(len(tree) - size - 1, np.int16), empty(size, np.int16), 0
-    for other in range(len(tree)):
-        if start <= other <= node:
-            branch[other - start] = tree[other]
-        elif other != parent:
-            rest[kept] = tree[other]
-            kept += 1
-    return rest, branch, parent - size - 1, ~tree[parent]
+    kept = append(tree, node + 1, parent, rest, append(tree, 0, start, rest, 0))
+    append(tree, parent + 1, len(tree), rest, kept)
+    return append(tree, start, node + 1, branch, 0), parent
 
 
 @subkernel
 @short_loops
 def graft(rest: Postfix, branch: Postfix, place: int, gate: int, tree: Postfix) -> None:
     """Write into `tree` the rest, with the branch joined to node `place` by a new gate."""
-    for node in range(len(rest)):
-        tree[node if node <= place else node + len(branch) + 1] = rest[node]
-    for node in range(len(branch)):
-        tree[place + 1 + node] = branch[node]
-    tree[place + 1 + len(branch)] = ~gate
+    end = append(branch, 0, len(branch), tree, append(rest, 0, place + 1, tree, 0))
+    tree[end] = ~gate
+    append(rest, place + 1, len(rest), tree, end + 1)
+
+
+@subkernel
+def append(nodes: Postfix, start: int, stop: int, out: Postfix, end: int) -> int:
+    """Write a slice of the nodes after the first `end` of `out`, and return its new end."""
+    for i in range(stop - start):
+        out[np.uint64(end + i)] = nodes[np.uint64(start + i)]
+    return end + stop - start
