@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ninand_sym.errors import InputError, brief
 from ninand_sym.files.guard import FilePath
-from ninand_sym.files.read.cells import CellError, exact_probability, is_missing
+from ninand_sym.files.read.cells import CellError, exact_probability, is_missing, state_key
 from ninand_sym.files.read.headers import REMARK, folded
 from ninand_sym.files.read.sheet import Sheet, SheetColumn
 from ninand_sym.files.read.sources import Frame, read_table
@@ -68,11 +68,14 @@ def read_model(
     groups = {
         name: {row.place: _combination(table, row) for row in rows}
         for name, rows in by_cause.items()
-        if all(_COMBINATION.fullmatch(row.state) for row in rows)
+        if any(_COMBINATION.fullmatch(row.state) for row in rows)
     }
-    members = {name for group in groups.values() for active in group.values() for name in active}
+    members: dict[str, set[str | None]] = {}
+    for active in (active for group in groups.values() for active in group.values()):
+        for name, state in active.items():
+            members.setdefault(name, set()).add(state)
     listed = {
-        name: _member(table, name, by_cause.pop(name))
+        name: _member(table, name, by_cause.pop(name), members[name])
         for name in list(by_cause)
         if name in members and name not in groups
     }
@@ -176,6 +179,13 @@ def _variable(table: Sheet, name: str, rows: list[_Row], effect: Variable) -> Va
 
 def _combination(table: Sheet, row: _Row) -> dict[str, str | None]:
     """The members that a row of a group names, each with its state if it gives one."""
+    if not _COMBINATION.fullmatch(row.state):
+        if row.chances is None:  # the row for the inactive state, as other causes have it
+            return {}
+        raise table.error(
+            f"the rest of this group has braces: write {{{row.state}}} for {brief(row.state)}",
+            row.place,
+        )
     items = filter(str.strip, next(csv.reader([row.state[1:-1]], skipinitialspace=True), []))
     pairs = [(match[1], match[2]) for item in items if (match := _MEMBER.fullmatch(item.strip()))]
     if len(active := dict(pairs)) < len(pairs):
@@ -183,8 +193,11 @@ def _combination(table: Sheet, row: _Row) -> dict[str, str | None]:
     return active
 
 
-def _member(table: Sheet, name: str, rows: list[_Row]) -> Variable:
-    """The variable of a group's member, whose rows only list its states."""
+def _member(table: Sheet, name: str, rows: list[_Row], named: set[str | None]) -> Variable:
+    """The variable of a group's member, whose rows only list its states.
+
+    Unless their order is evident, the inactive one is the first that no combination has `named`.
+    """
     states = [row.state for row in rows]
     if len(rows) < 2 or "" in states or any(row.chances for row in rows):
         raise table.error(
@@ -192,7 +205,17 @@ def _member(table: Sheet, name: str, rows: list[_Row]) -> Variable:
             "numbers for each of its states",
             rows[0].place,
         )
-    return Variable(name, states, evident_order(states))
+    if (order := evident_order(states)) is None:
+        if None in named:
+            raise table.error(
+                f"it is not evident which state of {quote(name)} is active: name it in each "
+                f"combination, as in {{{name}={states[-1]}}}",
+                rows[0].place,
+            )
+        keys = {state_key(state) for state in named if state is not None}
+        inactive = next((state for state in states if state_key(state) not in keys), states[0])
+        order = sorted(states, key=lambda state: state != inactive)
+    return Variable(name, states, order)
 
 
 def _joint(

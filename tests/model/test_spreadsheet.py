@@ -94,9 +94,29 @@ def test_a_group_of_plain_causes_needs_no_more_rows(ninand, path):
     assert ns.Model.load("m.json") == ns.Model(ns.Tree.parse("g"), {"g": joint})
 
 
+PAIR = 'cause,state,probability\ng,{a},0.1\ng,{b},0.2\ng,"{a, b}",0.9\n'
+
+
+def test_a_group_may_have_a_row_for_its_inactive_state(path):
+    path.write_text(PAIR + "g,none,\n")
+    assert ns.read_model(path, ns.Tree.parse("g")).cpt().tolist() == [[0, 0.2], [0.1, 0.9]]
+
+
+@pytest.mark.parametrize("states", [("treated", "placebo"), ("placebo", "treated")])
+def test_a_members_states_may_be_listed_in_any_order(path, states):
+    listing = "a,{},\na,{},\n".format(*states)
+    path.write_text(PAIR + listing)
+    with pytest.raises(ns.InputError, match="row 5: it is not evident which state of a is active"):
+        ns.read_model(path, ns.Tree.parse("g"))
+    path.write_text(PAIR.replace("{a", "{a=treated") + listing)
+    model = ns.read_model(path, ns.Tree.parse("g"))
+    assert [model.probability({"a": state}) for state in ("placebo", "treated")] == [0, 0.1]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        ("{dose=low}", "dose=low", "row 2: the rest of this group has braces"),
         ("{dose=low}", "{dose}", "row 2: dose needs a state, as in dose=high"),
         ("{dose=low}", "{dose=lwo}", "row 2: dose has no state 'lwo'"),
         ("{dose=low}", "{dose=low, dose=high}", "row 2: .* names a cause twice"),
