@@ -22,7 +22,8 @@ def _scan(given: dict) -> Time:
     rates = np.array(list(given.values()))
     triples = np.array([[i in each for i in range(8)] for each in combinations(range(8), 3)])
     table = predictions(all_trees(8), rates[:8], triples)
-    return timed(lambda: ((table - rates[8:]) ** 2).sum(axis=1).argmin())
+    squares = np.vecdot(table, table)
+    return timed(lambda: (squares - 2 * (table @ rates[8:])).argmin())
 
 
 def identify() -> Iterator[Versus | Plain]:
@@ -32,8 +33,8 @@ def identify() -> Iterator[Versus | Plain]:
         _identifying([given], "se"),
         "A NumPy scan of all trees",
         _scan(given),
-        50,
-        "It does less: it is given every tree's predictions.",
+        2,
+        "It does less: it is given every tree's predictions, and their sums of squares.",
     )
     for n, count in ((12, 10), (14, 2)):
         time = _identifying([answers(n, 3, seed) for seed in range(count)], "se")

@@ -23,7 +23,7 @@ def dense_noisy_or(n: int) -> object:
     dense = gum.Tensor()
     for variable in network.cpt(effect).variablesSequence():
         dense.add(variable)
-    return dense.fillWith(network.cpt(effect))
+    return network, dense.fillWith(network.cpt(effect))  # whose variables are the network's
 
 
 def by_doubling(n: int) -> np.ndarray:
@@ -71,14 +71,12 @@ def numeric() -> Iterator[Versus | Plain]:
     yield Versus(job, ours, "NumPy broadcasting", theirs, 2)
 
 
-def all_cpts() -> Iterator[Versus | Plain]:
+def all_cpts() -> Iterator[Plain]:
     def ours(n: int):
         p = model(n).probabilities
         return timed(lambda: exhaust(ns.Trees(n).cpts(p)))
 
-    p = model(6).probabilities
-    theirs = timed(lambda: [ns.Model(each, p).cpt() for each in ns.Trees(6)])
-    yield Versus("`Trees(6).cpts`", ours(6), "A loop over our own `Model.cpt`", theirs, 100)
+    yield Plain("`Trees(6).cpts`", ours(6))
     yield Plain("`Trees(8).cpts`", ours(8))
 
 

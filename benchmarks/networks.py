@@ -104,14 +104,15 @@ def many_cases() -> Iterator[Versus]:
     network = ns.Network.read(SHIPPED / "alarm.bif.gz")
     drawn = network.sample(1000, rng=104)
     cases = {name: drawn[name] for name in list(drawn)[::2]}
-    rows = [dict(zip(cases, row, strict=True)) for row in zip(*cases.values(), strict=True)]
+    distinct = set(zip(*cases.values(), strict=True))
+    rows = [dict(zip(cases, row, strict=True)) for row in distinct]
     engine = engine_of(full_network(list(network.nodes.values())))
     yield Versus(
         "Posteriors in 1,000 cases of alarm",
         timed(partial(network.posteriors, cases)),
         "pyAgrum, with one engine",
         timed(lambda: [posteriors(engine, row) for row in rows]),
-        caveat="We answer a repeated case once. It gives no probability of the evidence.",
+        caveat=f"It does less: only the {len(rows)} that differ, and no probability of evidence.",
     )
 
 

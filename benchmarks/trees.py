@@ -97,11 +97,13 @@ def nearest() -> Iterator[Versus | Plain]:
 def _editing(family: str, n: int, share: float, count: int) -> Versus:
     cases = [flipped(FAMILIES[family](n, seed), share, seed) for seed in range(100, 100 + count)]
     graphs, found, edited = [pci.to_networkx() for pci in cases], [], []
-    ours = mean_time(lambda pci: found.append(ns.nearest_tree(pci).changes), cases, 1)
-    theirs = mean_time(lambda g: edited.append(edit_to_cograph(g, run_number=10)), graphs, 1)
+    ours = mean_time(lambda pci: found.append(ns.nearest_tree(pci).changes), cases)
+    theirs = mean_time(
+        lambda g: edited.append(edit_to_cograph(g, run_number=10)), graphs, 3 - n // 50
+    )
     changes = sum(
         (ns.Pci.from_networkx(graph).code ^ pci.code).bit_count()
-        for graph, pci in zip(edited, cases, strict=True)
+        for graph, pci in zip(edited[:count], cases, strict=True)
     )
     return Versus(
         f"{family}, {share:.0%} flipped",
