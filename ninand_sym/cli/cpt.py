@@ -92,6 +92,8 @@ def cpt(
             raise InputError(f"a model is saved as JSON, so {save} should end in .json")
         _model(subject, "--save").save(save, force=force)
         return
+    if chosen is not Format.XDSL:
+        refuse("goes only with an .xdsl file, such as -o net.xdsl", noisymax=noisymax)
     if chosen in NETWORK_FORMATS:
         refuse("does not go with a network file", **of_row, **of_table)
         model = _model(subject, "a network file")

@@ -14,9 +14,7 @@ from ninand_sym.cli.options import assignments, states_given
 from ninand_sym.cli.output import opened
 from ninand_sym.cli.subjects import by_variable, typed_entry
 from ninand_sym.errors import brief
-from ninand_sym.files.formats import (
-    NETWORK_FORMATS,
-)
+from ninand_sym.files.formats import NETWORK_FORMATS
 from ninand_sym.trees.causes import quote
 
 StatesOption = Annotated[
@@ -54,6 +52,7 @@ def write_network(
     """
     from ninand_sym.networks.files import format_caveat, network_text
     from ninand_sym.networks.one_effect import one_effect
+    from ninand_sym.networks.xdsl import is_noisy_max
 
     names = (*model.causes, model.effect.name if effect is None else effect)
     named = by_variable("--states", states_given(states), names)
@@ -72,5 +71,7 @@ def write_network(
             f"These causes have the default prior {default} (see --prior): {assumed}",
             file=sys.stderr,
         )
+    if noisymax and not any(map(is_noisy_max, nodes.values())):
+        print("--noisymax changed nothing, as the tree is not one rif gate.", file=sys.stderr)
     if caveat := format_caveat(nodes, out.format):
         print(caveat, file=sys.stderr)
