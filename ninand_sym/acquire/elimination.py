@@ -7,7 +7,7 @@ import numpy as np
 
 from ninand_sym.acquire.pairwise import Rates
 from ninand_sym.arrays import INACTIVE, Flags, Floats, Integers, Settings
-from ninand_sym.kernels import empty, kernel, short_loops, zeros
+from ninand_sym.kernels import empty, kernel, zeros
 from ninand_sym.pci.nearest import MAX_EXACT, MAX_SEARCHED, cheapest_tree
 from ninand_sym.pci.splitting import Cheapest, cheapest_by_triples, decimal_scale
 from ninand_sym.search.evaluation import combine, first_rows, node_values, predict
@@ -92,7 +92,6 @@ def _error(predicted: float, rate: float) -> float:
 
 
 @kernel
-@short_loops
 def _regrets(
     active: Flags, rates: Floats, p: Floats, in_triples: int
 ) -> tuple[Floats, Floats, Floats]:
@@ -128,7 +127,6 @@ def _regrets(
 
 
 @kernel
-@short_loops
 def _squares(trees: Postfix, p: Floats, settings: Settings, rates: Floats) -> Floats:
     """Each tree's sum of squared errors. A sum stops once it has passed an earlier tree's."""
     squares, bound, rows = zeros(len(trees)), np.inf, first_rows(len(rates))

@@ -14,7 +14,7 @@ from ninand_sym.kernels.checksums import cached_name
 from ninand_sym.kernels.dispatchers import Inlined, Kernel, Subkernel
 from ninand_sym.kernels.pipeline import PlainCompiler
 
-__all__ = ["empty", "fastmath", "inlined", "kernel", "short_loops", "subkernel", "zeros"]
+__all__ = ["empty", "fastmath", "inlined", "kernel", "subkernel", "unrolled", "zeros"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,12 +34,12 @@ def inlined(function: Function) -> Function:
     return _compiled(Inlined, function)
 
 
-def short_loops(function: Function) -> Function:
-    """Beneath one of those decorators, leave loops as they are, which is quicker to compile.
+def unrolled(function: Function) -> Function:
+    """Beneath one of those decorators, let LLVM unroll loops, which takes longer to compile.
 
-    One over the nodes of a tree is too short to gain from vector instructions or from unrolling.
+    A loop can use vector instructions only once those inside it, of a fixed length, are unrolled.
     """
-    vars(function)["short_loops"] = True
+    vars(function)["unrolled"] = True
     return function
 
 

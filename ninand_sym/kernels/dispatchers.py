@@ -7,8 +7,9 @@ a shared library, and loads it first when it is itself loaded from the cache.
 
 import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib import import_module
 from threading import current_thread, main_thread
@@ -20,6 +21,7 @@ from numba.core.event import Event, Listener, register
 from numba.core.registry import CPUDispatcher
 from numba.core.types import unliteral
 
+from ninand_sym.errors import in_command
 from ninand_sym.kernels.pipeline import remembered_signature
 
 # For each function that is being compiled, the outermost first, how to load those that it calls.
@@ -70,12 +72,13 @@ class Kernel(_Linked):
     def _compile_for_args(self, *arguments: Any) -> Any:
         """Compile or load off the main thread, where Ctrl-C would be lost as LLVM calls back."""
         work = partial(_with_room, super()._compile_for_args, *arguments)
-        if current_thread() is not main_thread() or not main_thread().is_alive():  # as in atexit
-            return work()
-        pool = futures.ThreadPoolExecutor(1)
-        compiled = pool.submit(work)
-        pool.shutdown(wait=False)
-        return compiled.result()
+        with _collector_paused():
+            if current_thread() is not main_thread() or not main_thread().is_alive():  # in atexit
+                return work()
+            pool = futures.ThreadPoolExecutor(1)
+            compiled = pool.submit(work)
+            pool.shutdown(wait=False)
+            return compiled.result()
 
 
 class Subkernel(_Linked):
@@ -88,6 +91,20 @@ class Subkernel(_Linked):
 
 class Inlined(Subkernel):
     """A function that Numba copies into its callers, as it would any."""
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The garbage collector would spend a fifth of the time on the compiler's objects."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if in_command.get():  # the process is our own, so it need never look at them
+            gc.freeze()
+        if collecting:
+            gc.enable()
 
 
 def _with_room(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -111,18 +128,11 @@ def _load(module: str, name: str, types: tuple[Any, ...], symbol: str) -> None:
 
 
 class _Compiling(Listener):
-    """Hears of each function that Numba does not find in the cache.
-
-    The garbage collector would spend a fifth of the time on the compiler's objects, so it waits.
-    """
-
-    _collecting = False
+    """Hears of each function that Numba does not find in the cache."""
 
     def on_start(self, event: Event) -> None:
         if isinstance(function := event.data["dispatcher"], _Linked):
             if not _needs:
-                self._collecting = gc.isenabled()
-                gc.disable()
                 remembered_signature.cache_clear()
             _needs.append({})
             _say_so(kept=not isinstance(function._cache, NullCache))
@@ -130,8 +140,6 @@ class _Compiling(Listener):
     def on_end(self, event: Event) -> None:
         if isinstance(event.data["dispatcher"], _Linked):
             _needs.pop()
-            if not _needs and self._collecting:
-                gc.enable()
 
 
 @cache

@@ -30,7 +30,7 @@ class PlainCompiler(Compiler):
         state, own = self.state, self.state.func_id
         state.typingctx = _Remembering(state.typingctx)
         state.library = _Library(state.targetctx.codegen(), own.func_qualname)
-        state.library.short_loops = hasattr(own.func, "short_loops")
+        state.library.unrolled = hasattr(own.func, "unrolled")
         state.library.enable_object_caching()
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in _SKIPPED]
@@ -65,20 +65,32 @@ def remembered_signature(context: Any, function: Any, arguments: tuple[Any, ...]
 class _Library(JITCodeLibrary):
     """A function's code, which LLVM optimises only as far as it gains."""
 
-    short_loops = False
+    unrolled = False
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             if function.name.startswith("_ZN7cpython"):  # it only unpacks Python's arguments
                 function.attributes.add("noinline")
                 function.attributes.add("optnone")
-            elif self.short_loops and not function.is_declaration:
-                function.attributes.add("optsize")
+            elif not self.unrolled:
+                _keep_loops_rolled(function)
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
-        """The first of two rounds. Vectors need both, as inner loops must be unrolled first."""
-        if self.short_loops:
-            module.data_layout = str(self.codegen.target_data)
-        else:
+        """The first of two rounds, which unrolls inner loops so that outer ones can use vectors."""
+        if self.unrolled:
             super()._optimize_functions(module)
+        else:
+            module.data_layout = str(self.codegen.target_data)
+
+
+def _keep_loops_rolled(function: Any) -> None:
+    """Tell LLVM so on each branch back. It still uses vectors, and makes far less code."""
+    metadata, seen = function.module.add_metadata, set()
+    for block in function.blocks:
+        seen.add(id(block))
+        if any(id(target) in seen for target in block.terminator.operands):
+            hint = metadata(["llvm.loop.unroll.disable"])
+            loop = metadata([function.name, block.name])  # so that it is shared with no other
+            loop.operands = (loop, hint)  # a loop's metadata starts with itself
+            block.terminator.set_metadata("llvm.loop", loop)

@@ -13,7 +13,7 @@ from math import ceil
 import numpy as np
 
 from ninand_sym.arrays import Floats, Integers
-from ninand_sym.kernels import empty, kernel, short_loops, subkernel
+from ninand_sym.kernels import empty, kernel, subkernel
 from ninand_sym.trees.postfix import RIF, UDM, Postfix, append, cut, starts_of
 
 _SWEEPS = 14  # a run's moves of each node
@@ -50,7 +50,6 @@ def annealed(extra: Integers) -> Postfix:
 
 
 @kernel
-@short_loops
 def pair_sum(tree: Postfix, weights: Integers) -> int:
     """The sum of `weights[i, j]` over the pairs that meet at a direct gate."""
     starts, total = starts_of(tree), 0
@@ -93,7 +92,6 @@ def _anneal(weights: Floats, order: Integers, picks: Floats, noise: Floats) -> P
 
 
 @subkernel
-@short_loops
 def _cheapest_place(rest: Postfix, pulls: Floats, links: Integers, sums: Floats) -> int:
     """The node where a branch goes, given its weight to each cause.
 

@@ -12,12 +12,13 @@ The same steps count the cheapest trees, and a pass back down counts those that 
 """
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ninand_sym.arrays import Array, Integers
-from ninand_sym.kernels import empty, inlined, kernel, short_loops, subkernel, zeros
+from ninand_sym.kernels import empty, inlined, kernel, subkernel, zeros
 from ninand_sym.trees.postfix import RIF, UDM, Postfix
 
 
@@ -102,18 +103,16 @@ def count_direct_sets(excess: Integers, counts: Array) -> Array:
     return direct
 
 
-@kernel
-@short_loops
+@lru_cache(maxsize=8)
 def _indices(n: int, base: int) -> Integers:
     """Each set's bits, read as digits. A state's index has 1 for a member and 2 for a mark."""
-    index = zeros(1 << n, np.int64)
-    for members in range(1, 1 << n):
-        index[members] = base * index[members >> 1] + (members & 1)
+    index = np.zeros(1, np.int64)
+    for cause in range(n):
+        index = np.concatenate([index, index + base**cause])
     return index
 
 
 @kernel
-@short_loops
 def _flat_pairs(extra: Integers) -> Integers:
     flat = zeros((2, 1 << len(extra)), np.int64)
     for last in range(len(extra)):
@@ -157,7 +156,6 @@ def _flat_triples(pairs: Integers, triples: Integers, index: Integers) -> Intege
 
 
 @kernel
-@short_loops
 def _solve(costs: Integers, counts: Array, index: Integers, mark: int) -> tuple[Postfix, Any]:
     """The cheapest tree, and how many are as cheap. `mark` is a mark's digit, or 0 for no marks.
 
@@ -186,7 +184,7 @@ def _solve(costs: Integers, counts: Array, index: Integers, mark: int) -> tuple[
     return _unfold(choices, index, mark), count
 
 
-@subkernel
+@inlined
 def _best_split(
     excess: Integers,
     counts: Array,
@@ -226,7 +224,6 @@ def _total(counts: Array, state: np.uint64, members: int) -> Any:
 
 
 @subkernel
-@short_loops
 def _unfold(choices: Integers, index: Integers, mark: int) -> Postfix:
     """Follow the choices from the output gate, which fills the postfix form from its end."""
     n = round(np.log2(len(index)))

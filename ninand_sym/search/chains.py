@@ -3,7 +3,7 @@
 import numpy as np
 
 from ninand_sym.arrays import INACTIVE, Floats, Integers
-from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
+from ninand_sym.kernels import empty, kernel, subkernel, zeros
 from ninand_sym.search.evaluation import outputs_at
 from ninand_sym.search.objective import Objective, divergences, graft_costs, observed_at, rows_of
 from ninand_sym.search.prior import ABOVE_ZERO, NO_LEAK, graft_priors
@@ -13,7 +13,6 @@ _NARROWEST = 1e-12  # a slice that shrinks to this share of its probability leav
 
 
 @kernel
-@short_loops
 def move_each(
     trees: Postfix,
     ps: Floats,
@@ -33,7 +32,6 @@ def move_each(
 
 
 @subkernel
-@short_loops
 def _redraw(
     trees: Postfix, node: int, ps: Floats, objective: Objective, rng: np.random.Generator
 ) -> None:
@@ -79,7 +77,6 @@ def _sliced(
 
 
 @subkernel
-@short_loops
 def _regraft(
     tree: Postfix,
     node: int,
@@ -113,7 +110,6 @@ def _regraft(
 
 
 @subkernel
-@short_loops
 def _draw_graft(costs: Floats, uniform: float) -> tuple[int, int]:
     """Draw a place and a gate in proportion to `exp(-costs)`, which this overwrites."""
     weights, least, total = costs.flat, np.inf, 0.0
@@ -130,7 +126,6 @@ def _draw_graft(costs: Floats, uniform: float) -> tuple[int, int]:
 
 
 @subkernel
-@short_loops
 def _refreshed(
     p: Floats, cause: int, firsts: Integers, prior: Floats, rng: np.random.Generator
 ) -> Floats:
@@ -152,7 +147,6 @@ def _refreshed(
 
 
 @subkernel
-@short_loops
 def _log_forms(rest: Postfix, branch: Postfix) -> Floats:
     """For each graft, the log of the number of ways to write the tree, up to a constant.
 
@@ -186,7 +180,6 @@ def _log_forms(rest: Postfix, branch: Postfix) -> Floats:
 
 
 @subkernel
-@short_loops
 def _inputs_below(tree: Postfix) -> Postfix:
     """The number of inputs of each node, once the gates of its type below it are merged in."""
     starts, below = starts_of(tree), zeros(len(tree), np.int16)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninand_sym.arrays import INACTIVE, Floats, Settings
-from ninand_sym.kernels import empty, inlined, kernel, short_loops, subkernel
+from ninand_sym.kernels import empty, inlined, kernel, subkernel
 from ninand_sym.trees.postfix import UDM, Postfix, starts_of
 
 BLOCK = 128  # rows evaluated together, few enough to stay in the processor's cache
@@ -13,7 +13,6 @@ Rows = NDArray[np.uint32]  # unsigned, which spares each lookup the test for a n
 
 
 @subkernel
-@short_loops
 def first_rows(size: int) -> Rows:
     """The numbers of all of so many rows."""
     rows = empty(size, np.uint32)

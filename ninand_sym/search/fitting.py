@@ -6,7 +6,7 @@ A leak that starts at exactly 0 stays there, and so does the mark of an inactive
 import numpy as np
 
 from ninand_sym.arrays import Floats
-from ninand_sym.kernels import empty, fastmath, kernel, short_loops, subkernel, zeros
+from ninand_sym.kernels import empty, fastmath, kernel, subkernel, zeros
 from ninand_sym.search.objective import Objective, expansion
 from ninand_sym.trees.postfix import Postfix
 
@@ -40,7 +40,6 @@ def fit_tree(tree: Postfix, start: Floats, objective: Objective) -> tuple[Floats
 
 
 @kernel
-@short_loops
 def fit_each(
     trees: Postfix,
     starts: Floats,
@@ -55,36 +54,37 @@ def fit_each(
     the uniform prior in log-odds, the volume less the cost is Laplace's figure for the log
     evidence. A fit stops when a step promises less than `tolerance`, or it is far behind `to_beat`.
     """
-    ps, costs, volumes = starts.copy(), empty(len(trees)), zeros(len(trees))
+    ps, costs, volumes = empty(starts.shape), empty(len(trees)), zeros(len(trees))
+    _, states, levels = starts.shape
+    size = states * levels
     for model in range(len(trees)):
-        p = ps[model].reshape(-1)
-        for i in range(len(p)):
-            if p[i] > 0 or (p[i] == 0 and i != len(p) - ps.shape[2]):
-                p[i] = min(max(p[i], _LEAST), _MOST)
+        p, start = ps[model].flat, starts[model].flat
+        for i in range(size):
+            stays = start[i] < 0 or (start[i] == 0 and i == size - levels)
+            p[i] = start[i] if stays else min(max(start[i], _LEAST), _MOST)
         cost, total, gradient, hessian = smoothed(trees[model], ps[model], objective, smoothing)
         damping = _LEAST_DAMPING
         for _ in range(_MOST_STEPS):
-            trial, promise = _step(p, gradient, hessian, damping)
+            trial, promise = _step(ps[model], gradient, hessian, damping)
             if promise < tolerance + (tolerance / 100 + _ROUNDING) * total + _FUTILE * max(
                 cost - to_beat, 0.0
             ):
                 break
-            tried = smoothed(trees[model], trial.reshape(ps[model].shape), objective, smoothing)
+            tried = smoothed(trees[model], trial, objective, smoothing)
             if tried[1] < total:
                 (cost, total, gradient, hessian), damping = tried, max(damping / 10, _LEAST_DAMPING)
-                for i in range(len(p)):
-                    p[i] = trial[i]
+                for i in range(size):
+                    p[i] = trial.flat[i]
             else:
                 damping = max(damping * 10, _FIRST_DAMPING)
-        costs[model], lower = cost, _cholesky(hessian, zeros(len(p)))
-        for i in range(len(p)):
+        costs[model], lower = cost, _cholesky(hessian, zeros(size))
+        for i in range(size):
             if p[i] > 0:
                 volumes[model] += np.log(np.sqrt(2 * np.pi) * p[i] / lower[i, i])
     return ps, costs, volumes
 
 
 @kernel
-@short_loops
 def smoothed(
     tree: Postfix, p: Floats, objective: Objective, smoothing: float
 ) -> tuple[float, float, Floats, Floats]:
@@ -104,14 +104,13 @@ def smoothed(
 
 
 @subkernel
-@short_loops
-def _step(p: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple[Floats, float]:
+def _step(start: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple[Floats, float]:
     """Where a damped Newton step leads, and the gain that it promises.
 
     As in Coleman and Li's method, each probability's curvature gains its slope over its distance to
     the end that it is heading for. So it slows down there, and the others allow for that.
     """
-    n = len(p)
+    p, n = start.flat, start.size
     step, promise = empty(n), 0.0
     for i in range(n):
         step[i] = max(gradient[i], -gradient[i] * p[i] / (1 - p[i])) + damping * hessian[i, i]
@@ -122,13 +121,13 @@ def _step(p: Floats, gradient: Floats, hessian: Floats, damping: float) -> tuple
             pull -= lower[i, j] * step[j]
         step[i] = pull / lower[i, i]
         promise += step[i] ** 2 / 2
-    trial = empty(n)
+    trial = empty(start.shape)
     for i in range(n - 1, -1, -1):
         for j in range(i + 1, n):
             step[i] -= lower[j, i] * step[j]
         step[i] /= lower[i, i]
         low, high = max(p[i] * _SHRINK, _LEAST), min(1 - (1 - p[i]) * _SHRINK, _MOST)
-        trial[i] = min(max(p[i] * (1 + step[i]), low), high) if p[i] > 0 else p[i]
+        trial.flat[i] = min(max(p[i] * (1 + step[i]), low), high) if p[i] > 0 else p[i]
     return trial, promise
 
 

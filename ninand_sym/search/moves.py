@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ninand_sym.arrays import INACTIVE, Floats, Integers
-from ninand_sym.kernels import empty, kernel, short_loops, subkernel, zeros
+from ninand_sym.kernels import empty, kernel, subkernel, zeros
 from ninand_sym.pci.annealing import pair_sum
 from ninand_sym.search.objective import Objective, graft_costs
 from ninand_sym.search.prior import graft_priors
@@ -35,7 +35,6 @@ def key_weights(n: int) -> Integers:
 
 
 @kernel
-@short_loops
 def _keys(trees: Postfix, ps: Floats, weights: Integers) -> Integers:
     keys = empty(len(trees), np.int64)
     for model in range(len(trees)):
@@ -44,7 +43,6 @@ def _keys(trees: Postfix, ps: Floats, weights: Integers) -> Integers:
 
 
 @subkernel
-@short_loops
 def _key_of_marks(p: Floats) -> int:
     key = int(p[-1, 0] > 0)
     for state in range(len(p)):
@@ -55,7 +53,6 @@ def _key_of_marks(p: Floats) -> int:
 
 
 @kernel
-@short_loops
 def list_moves(
     tree: Postfix,
     p: Floats,
@@ -97,7 +94,6 @@ def list_moves(
 
 
 @subkernel
-@short_loops
 def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
     """For each place and gate, the part of `pair_sum` from pairs between branch and rest."""
     starts = starts_of(rest)
@@ -120,7 +116,6 @@ def graft_sums(rest: Postfix, branch: Postfix, weights: Integers) -> Integers:
 
 
 @kernel
-@short_loops
 def make_moves(
     tree: Postfix, p: Floats, moves: Integers, reset: float, firsts: Integers
 ) -> tuple[Postfix, Floats]:
@@ -138,7 +133,6 @@ def make_moves(
 
 
 @kernel
-@short_loops
 def changed(p: Floats, cause: int, value: float, inactive: int, firsts: Integers) -> Floats:
     """A copy of `p` in which a cause has this inactive state, and this chance of an effect."""
     new = p.copy()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ninand_sym.arrays import Floats, Indices, Integers, Settings
-from ninand_sym.kernels import empty, fastmath, inlined, kernel, short_loops, subkernel, zeros
+from ninand_sym.kernels import empty, fastmath, inlined, kernel, subkernel, unrolled, zeros
 from ninand_sym.search.evaluation import (
     BLOCK,
     Rows,
@@ -82,6 +82,7 @@ def observed_at(objective: Objective, rows: Rows) -> Floats:
 
 @inlined
 @fastmath("contract")
+@unrolled
 def _excess(ratio: float) -> float:
     """`ratio - 1 - log(ratio)`. Unlike the library's, this logarithm runs on several at a time."""
     bits = np.float64(ratio).view(np.int64)
@@ -230,7 +231,6 @@ def rows_of(branch: Postfix, settings: Settings) -> Rows:
 
 
 @subkernel
-@short_loops
 def graft_costs(rest: Postfix, branch: Postfix, p: Floats, objective: Objective) -> Floats:
     """For each place and gate, the cost of the rows in which the branch has an active cause.
 
@@ -292,7 +292,6 @@ def _graft_outputs(
 
 
 @kernel
-@short_loops
 def row_costs(outputs: Floats, objective: Objective) -> Floats:
     """The cost of each row apart, for one model's outputs."""
     costs, one = empty(outputs.shape[1]), empty((1, len(outputs), 1))

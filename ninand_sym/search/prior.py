@@ -14,7 +14,7 @@ import numpy as np
 
 from ninand_sym.arrays import Floats
 from ninand_sym.family import Trees
-from ninand_sym.kernels import empty, inlined, kernel, short_loops, subkernel
+from ninand_sym.kernels import empty, inlined, kernel, subkernel
 from ninand_sym.trees.postfix import RIF, UDM, Postfix, starts_of
 
 NO_LEAK, PREVENTERS, ABOVE_ZERO = range(3)
@@ -59,7 +59,6 @@ def kind_of(tree: Postfix, p: Floats) -> int:
 
 
 @kernel
-@short_loops
 def tree_costs(trees: Postfix, ps: Floats, prior: Floats) -> Floats:
     """Minus the log prior of each model's tree and its kind of leak."""
     costs = empty(len(trees))
@@ -72,7 +71,6 @@ def tree_costs(trees: Postfix, ps: Floats, prior: Floats) -> Floats:
 
 
 @subkernel
-@short_loops
 def graft_priors(rest: Postfix, branch: Postfix, p: Floats, prior: Floats) -> Floats:
     """The `tree_costs` after each graft."""
     costs, leak = empty((len(rest), 2)), (len(rest) + len(branch)) // 2
@@ -106,7 +104,6 @@ def _at_zero(feeds: int, undermined: bool, prior: Floats) -> float:
 
 
 @subkernel
-@short_loops
 def _leak_node(tree: Postfix, leak: int) -> int:
     for node in range(len(tree)):
         if tree[node] == leak:
@@ -115,7 +112,6 @@ def _leak_node(tree: Postfix, leak: int) -> int:
 
 
 @subkernel
-@short_loops
 def _gates_above(tree: Postfix, node: int) -> tuple[int, bool]:
     """The gate that a node feeds, and whether any on its way to the output is direct."""
     feeds, direct, waiting = -1, False, 0  # `waiting` counts the later subtrees not yet joined

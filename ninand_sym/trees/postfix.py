@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninand_sym.arrays import Integers
-from ninand_sym.kernels import empty, kernel, short_loops, subkernel
+from ninand_sym.kernels import empty, kernel, subkernel
 from ninand_sym.trees.canonical import Draft, join
 from ninand_sym.trees.patterns import GATES, Gate
 from ninand_sym.trees.tree import Tree, from_draft
@@ -55,7 +55,6 @@ def one_gate(n: int, gate: int) -> Postfix:
 
 
 @subkernel
-@short_loops
 def starts_of(tree: Postfix) -> Integers:
     """Where each node's subtree starts. The first input of gate `g` is `starts[g - 1] - 1`."""
     starts = empty(len(tree), np.int64)
@@ -65,7 +64,6 @@ def starts_of(tree: Postfix) -> Integers:
 
 
 @kernel
-@short_loops
 def prune(tree: Postfix, node: int) -> tuple[Postfix, Postfix, int, int]:
     """Cut off the subtree of any node but the last.
 
@@ -77,7 +75,6 @@ def prune(tree: Postfix, node: int) -> tuple[Postfix, Postfix, int, int]:
 
 
 @subkernel
-@short_loops
 def cut(tree: Postfix, node: int, rest: Postfix, branch: Postfix) -> tuple[int, int]:
     """Write a node's subtree and what is left without it. Give its length and the gate it fed."""
     start, lacking = node + 1, 1
@@ -94,7 +91,6 @@ def cut(tree: Postfix, node: int, rest: Postfix, branch: Postfix) -> tuple[int, 
 
 
 @subkernel
-@short_loops
 def graft(rest: Postfix, branch: Postfix, place: int, gate: int, tree: Postfix) -> None:
     """Write into `tree` the rest, with the branch joined to node `place` by a new gate."""
     end = append(branch, 0, len(branch), tree, append(rest, 0, place + 1, tree, 0))

@@ -13,7 +13,7 @@ from math import comb
 import numpy as np
 
 from ninand_sym.arrays import Codes, Flags, Integers
-from ninand_sym.kernels import inlined, kernel
+from ninand_sym.kernels import inlined, kernel, unrolled
 from ninand_sym.trees.labelling import Deal, splits
 
 WORD = 64  # bits, which hold the 55 pairs of 11 causes
@@ -90,6 +90,7 @@ def _in_registers(masks: Codes, way: int) -> tuple[np.uint64, ...]:
 
 
 @inlined
+@unrolled
 def _spread(code: np.uint64, masks: tuple[np.uint64, ...]) -> np.uint64:
     """A code with its bits spread apart."""
     code &= masks[-1]
@@ -99,6 +100,7 @@ def _spread(code: np.uint64, masks: tuple[np.uint64, ...]) -> np.uint64:
 
 
 @kernel
+@unrolled
 def write_joined(
     first: Codes,
     rest: Codes,

@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 
 from ninand_sym.arrays import Codes, Integers
-from ninand_sym.kernels import inlined, kernel
+from ninand_sym.kernels import inlined, kernel, unrolled
 from ninand_sym.trees.patterns import CAUSE, Gate, fold
 from ninand_sym.verification.codes import WORD, pair_bit
 
@@ -79,6 +79,7 @@ def _bit_count(word: np.uint64) -> np.uint64:
 
 
 @kernel
+@unrolled
 def _count_strays(
     codes: Codes, pairs: Codes, least: Codes, wanted: np.uint64, lowest: np.uint64, width: np.uint64
 ) -> int:

@@ -7,7 +7,7 @@ are left settles the matter, so a clash of hashes costs time but cannot change t
 import numpy as np
 
 from ninand_sym.arrays import Codes, Flags
-from ninand_sym.kernels import inlined, kernel
+from ninand_sym.kernels import inlined, kernel, unrolled
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _ONE = np.uint64(1)
@@ -32,6 +32,7 @@ def repeats(codes: Codes, scratch: Codes) -> Codes:
 
 
 @kernel
+@unrolled
 def digest(codes: Codes) -> np.uint64:
     """The sum of `x xor (x >> 32)` with `x = code * 0x9E3779B97F4A7C15`, all modulo 2^64."""
     total = np.uint64(0)
@@ -48,6 +49,7 @@ def _slot(code: np.uint64, slots: int) -> np.uint64:
 
 
 @kernel
+@unrolled
 def _maybe_seen_before(codes: Codes, bloom: Codes, slots: Codes, marks: Codes, out: Codes) -> int:
     """Copy out the codes whose marks are already set in a Bloom filter, and count them."""
     kept = 0
@@ -69,6 +71,7 @@ def _maybe_seen_before(codes: Codes, bloom: Codes, slots: Codes, marks: Codes, o
 
 
 @kernel
+@unrolled
 def _maybe_among(codes: Codes, suspects: int, suspected: Flags, out: Codes) -> int:
     """Replace the suspects at the start of `out` by all codes that hash like one; count those."""
     for i in range(suspects):
