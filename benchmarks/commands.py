@@ -4,6 +4,7 @@ import shlex
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from operator import attrgetter
 
 from benchmarks.inputs import cases_file, scratch
 from benchmarks.measure import NINAND, Time, peak_mib, run, timed
@@ -67,7 +68,8 @@ def changes(before: str) -> Iterator[Change]:
     """This version against another. Each starts with an empty cache of kernels."""
     versions = ((NINAND, {}), (before, {"PYTHONPATH": ""}))  # or the other might import this one
     job, line = _identify()
-    firsts = (first_run(line, ninand, **environment) for ninand, environment in versions)
+    rounds = [[first_run(line, ninand, **extra) for ninand, extra in versions] for _ in range(5)]
+    firsts = (sorted(times, key=attrgetter("seconds"))[2] for times in zip(*rounds, strict=True))
     yield Change(f"{job}, first run", *firsts, target=2)
     times = []
     for ninand, environment in versions:

@@ -48,10 +48,11 @@ class Budget(NamedTuple):
 _REFITS = Budget(2_000_000, 3, 2000)  # of a model's neighbours
 _VISITS = Budget(60_000, 1, 30)  # to rivals
 _RUNS = Budget(300_000, 2, 16)  # of a cooling chain, were it to take one sweep a stage
-_EXTRA_RUNS = Budget(300_000, 4, 100)  # until two agree, which open inactive states make rare
+_OPEN_RUNS = Budget(300_000, 4, 100)  # more of them, as with open inactive states few reach the top
 _SWEEPS = Budget(600_000, 1, 40)  # of a chain over all nodes, in one stage
 _WIDE = Budget(40_000, 0, 1)  # whether wide looks, with their many fits, are worth their time
 
+_EXTRA_RUNS = 4  # to find a second run that ends at the top
 _FAIR_TRIAL = 12  # runs with a leak of 0, after which one above 0 stands though they all differ
 _STAGES = 12
 _SWEEPS_A_CAUSE = 1.5  # for each active cause of a usual row: crowded rows are harder to untangle
@@ -115,7 +116,7 @@ class Search:
             if self.causes <= MAX_LISTED and self._few(len(all_trees(self.causes + 1))):
                 self._fit_all()
             else:
-                self.widen(_RUNS, _STAGES, _EXTRA_RUNS)
+                self.widen(_RUNS, _STAGES, self.afford(_OPEN_RUNS) if self._open else _EXTRA_RUNS)
         for _ in range(0 if self.complete else self.afford(_VISITS)):
             waiting = (fit for fit in self.fits.values() if fit.key not in self._expanded)
             rival = min(waiting, key=attrgetter("score"), default=None)
@@ -280,12 +281,12 @@ class Search:
                     self.fit(trees[allowed], ps[allowed])
         self.complete = True
 
-    def widen(self, runs: Budget, stages: int, more: Budget | None = None) -> None:
+    def widen(self, runs: Budget, stages: int, extra: int = 0) -> None:
         """Cool chains and climb from their ends, until two end about level, at the top.
 
         They take turns at a leak of 0 and one above, since a hot chain that could choose would keep
         the leak as a spare cause. For the same reason a leak above 0 does not end the search until
-        two runs without one agree too, or many have failed. It may take `more` runs for that.
+        two runs without one agree too, or many have failed. It may take `extra` runs for that.
         """
         sides = [side for side in (False, True) if one_side(self.prior, side).min() < np.inf]
         ends: dict[bool, list[float]] = {side: [] for side in sides}
@@ -301,8 +302,7 @@ class Search:
 
         crowding = (self.objective.settings[:, :-1] >= 0).sum(axis=1).mean()
         sweeps = math.ceil(_SWEEPS_A_CAUSE * crowding)
-        rows, rng = self.objective.size * sweeps, np.random.default_rng(0)
-        planned, extra = self.afford(runs, rows), self.afford(more, rows) if more else 0
+        planned, rng = self.afford(runs, self.objective.size * sweeps), np.random.default_rng(0)
         title = "Searching" if self._progress and planned == runs.least else None
         with progress_bar(title, planned + extra) as advance:
             for run in range(planned + extra):

@@ -29,7 +29,7 @@ from ninand_sym.verification.tally import Finding, Tally
 TOPS = range(4)  # the values of the two bits that a code of 12 causes has past a word
 
 _SHARD_TREES = 1 << 23  # a shard takes groups until it has this many; checkpoints depend on it
-_BATCH_TREES = 1 << 16  # few enough for a core's own cache, and enough to keep Python's share small
+_BATCH_TREES = 1 << 17  # few enough for a core's own cache, and enough to keep Python's share small
 
 
 @dataclass

@@ -161,7 +161,7 @@ def test_runs_that_disagree_are_reported_and_halve_the_confidence(monkeypatch):
     cases = ns.Cases(*(each[cases.active.sum(axis=1) != 2] for each in cases))
     agreed = ns.identify(cases)
     monkeypatch.setattr(local, "_RUNS", local.Budget(0, 1, 1))
-    monkeypatch.setattr(local, "_EXTRA_RUNS", None)
+    monkeypatch.setattr(local, "_EXTRA_RUNS", 0)
     alone = ns.identify(cases)
     assert (agreed.unconfirmed, alone.unconfirmed) == (False, True)
     assert any("may exist" in note for note in alone.notes)
