@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from statistics import fmean
@@ -81,8 +82,10 @@ def recognition() -> Iterator[Versus]:
         return Versus(family, ours, "tralda `to_cotree`", mean_time(to_cotree, graphs, 3), target)
 
     for n, count in ((20, 100), (1000, 1)):
-        rows = (compared(family, n, count, target=2) for family in FAMILIES)
-        yield worst(f"The tree of a graph of {n:,} nodes", rows)
+        job = f"The tree of a graph of {n:,} nodes"
+        rows = [compared(family, n, count, target=2) for family in FAMILIES]
+        yield replace(rows[0], job=f"{job}: {rows[0].job}")
+        yield worst(job, rows)
 
 
 def nearest() -> Iterator[Versus | Plain]:
