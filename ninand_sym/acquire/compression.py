@@ -19,6 +19,7 @@ from ninand_sym.model.cpts import given_cpt
 from ninand_sym.model.model import Model
 from ninand_sym.model.probabilities import checked_probability
 from ninand_sym.model.variables import States
+from ninand_sym.search.evaluation import level_chances
 from ninand_sym.search.fitting import inside
 from ninand_sym.search.local import Budget, Search
 from ninand_sym.search.prior import NO_LEAK, kind_of, leak_prior
@@ -220,7 +221,7 @@ def _measured(problem: Problem, found: Candidate) -> Compression:
     if not final.objective.allows(tree, p):
         p = np.where(p < 0, p, p.clip(1 / _FINAL_WEIGHT, 1 - 1 / _FINAL_WEIGHT))
     table = problem.answers.distributions
-    fitted = -np.diff(final.predicted(tree, p).T, prepend=1, append=0)
+    fitted = level_chances(final.predicted(tree, p).T)
     cost = max(float(final.objective.costs(tree[None], p[None])[0]), 0.0)
     no_leak = not problem.inputs[-1] and kind_of(tree, p) == NO_LEAK
     return Compression(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ninand_sym.acquire.problem import passing_chances
+from ninand_sym.acquire.problem import passing_chances, reaching
 from ninand_sym.arrays import Flags, Floats
-from ninand_sym.search.evaluation import predict
+from ninand_sym.search.evaluation import level_chances, predict
 from ninand_sym.search.objective import Objective
 from ninand_sym.trees.postfix import Postfix
 
@@ -26,13 +26,13 @@ def p_value(tree: Postfix, p: Floats, objective: Objective) -> float:
     from scipy.special import gammaincc
 
     settings, weights, _ = objective
-    reached = weights[:, ::-1].cumsum(axis=1)[:, ::-1]
+    reached = reaching(weights)
     kept = reached[:, :-1] > 0
     trials, effects = reached[:, :-1][kept], reached[:, 1:][kept]
 
     def passing(p: Floats) -> Floats:
         outputs = predict(tree[None], p[None], settings)[0].T
-        return passing_chances(-np.diff(outputs, prepend=1, append=0))[kept]
+        return passing_chances(level_chances(outputs))[kept]
 
     deviance, fitted = 2 * objective.costs(tree[None], p[None])[0], passing(p).clip(*_NEAREST)
     nudges = (np.arange(p.size).reshape(p.shape) == at for at in np.flatnonzero((p > 0) & (p < 1)))

@@ -6,9 +6,9 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ninand_sym.acquire.problem import Candidate, Members, Problem, passing_chances
+from ninand_sym.acquire.problem import Candidate, Members, Problem, passing_chances, reaching
 from ninand_sym.arrays import INACTIVE, Floats
-from ninand_sym.search.evaluation import predict
+from ninand_sym.search.evaluation import level_chances, predict
 from ninand_sym.search.fitting import inside
 from ninand_sym.search.local import Search
 from ninand_sym.trees.postfix import Postfix, prune
@@ -74,7 +74,7 @@ def _promising(problem: Problem, found: Candidate) -> list[tuple[int, int]]:
     """The pairs of inputs whose combinations have the largest errors, for each added parameter."""
     answers, (settings, weights, firsts) = problem.answers, problem.objective
     reached = problem.predicted(found.tree, found.p)
-    errors = weights[:, :0:-1].cumsum(axis=1)[:, ::-1].T - problem.cases * reached
+    errors = reaching(weights)[:, 1:].T - problem.cases * reached
     variances = problem.cases * reached * (1 - reached)
     states, scores = np.diff(firsts), {}
     for pair in combinations(range(len(problem.inputs)), 2):
@@ -120,4 +120,4 @@ def _alone(problem: Problem, found: Candidate, members: Members) -> Floats:
     ranks = np.zeros((len(states), len(sizes)), np.int16)
     ranks[:, members] = states
     reached = predict(found.tree[None], found.p[None], problem.settings_of(ranks))[0].T
-    return passing_chances(-np.diff(reached, prepend=1, append=0))
+    return passing_chances(level_chances(reached))

@@ -10,10 +10,10 @@ from ninand_sym.acquire import wording
 from ninand_sym.errors import InputError, brief, in_words, option
 from ninand_sym.files.read import roles
 from ninand_sym.files.read.cells import is_missing, state_key
-from ninand_sym.files.read.headers import REMARK, UNNAMED, folded
+from ninand_sym.files.read.headers import UNNAMED, folded, names_remarks
 from ninand_sym.files.read.sheet import Sheet, SheetColumn, names_of
 from ninand_sym.model.cpts import evident_order
-from ninand_sym.model.structure import DEFAULT_EFFECT
+from ninand_sym.model.structure import usual_effect_name
 from ninand_sym.model.variables import States, Variable
 from ninand_sym.trees.causes import quote
 
@@ -65,7 +65,7 @@ def check_reads_back(causes: Sequence[Variable], effect: Variable) -> None:
     if Variable("expert") in causes:  # in 0s and 1s, that is a cause
         taken.remove("expert")
     for name in (cause.name for cause in causes):
-        if folded(name) in taken or REMARK.fullmatch(folded(name)) or UNNAMED.fullmatch(name):
+        if folded(name) in taken or names_remarks(name) or UNNAMED.fullmatch(name):
             raise InputError(
                 f"a column named {quote(name)} would not read back as a cause: rename it"
             )
@@ -161,7 +161,7 @@ def _usual_name(
     """The effect's name, if the table gives it none but `effect`."""
     if outcome and by_level and (outcome.name in given or not outcome.is_binary()):
         return outcome.name
-    return "effect" if DEFAULT_EFFECT.name in causes else DEFAULT_EFFECT.name
+    return usual_effect_name(causes)
 
 
 def _answers(

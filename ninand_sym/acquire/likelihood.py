@@ -89,7 +89,7 @@ class Likeliest:
         if not self.problem.answers.unordered:
             return []
         plain = (own for own in self._fits if not (own[0].tree == ~UDM).any())
-        if (own := next(plain, None)) is None:
+        if (own := next(plain, None)) is None or own is self._fits[0]:
             return []
         ours, best = (self.problem.fitted(*fits[0][:2]).cost for fits in (own, self._fits[0]))
         return [own] if abs(ours - best) < _ROUNDING else []

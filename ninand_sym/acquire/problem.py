@@ -179,9 +179,14 @@ class Problem:
         return np.lexsort((*self.answers.ranks.T, *(self.answers.distributions > 0).T))
 
 
+def reaching(weights: Floats) -> Floats:
+    """The weight of each level and all above it, along the last axis."""
+    return weights[..., ::-1].cumsum(axis=-1)[..., ::-1]
+
+
 def passing_chances(weights: Floats) -> Floats:
     """From weights on the levels, the chance of passing each once it is reached."""
-    reached = weights[..., ::-1].cumsum(axis=-1)[..., ::-1]
+    reached = reaching(weights)
     halves = np.full(reached[..., 1:].shape, 0.5)
     chances: Floats = np.divide(
         reached[..., 1:], reached[..., :-1], halves, where=reached[..., :-1] > 0

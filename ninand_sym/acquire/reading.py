@@ -18,7 +18,7 @@ from ninand_sym.acquire.outcomes import Rows, rows_of
 from ninand_sym.acquire.states import Graded, as_states, graded, refuse_ids, unordered_effect
 from ninand_sym.arrays import Array
 from ninand_sym.errors import InputError, brief, expect, in_command, in_order, iterable, option
-from ninand_sym.files.formats import NETWORK_ENDINGS
+from ninand_sym.files.formats import names_network
 from ninand_sym.files.guard import FilePath, as_path, identity
 from ninand_sym.files.read import roles
 from ninand_sym.files.read.cells import state_key
@@ -118,7 +118,7 @@ def _by_expert(given: Any) -> dict[str, Source]:
         raise InputError("there is no table to read")
     files: list[Path] = [as_path(source) for source in sources if not is_frame(source)]
     for place, file in enumerate(files):
-        if file.name.lower().removesuffix(".gz").endswith(NETWORK_ENDINGS):
+        if names_network(file.name):
             how = f"ninand compress {file}" if in_command.get() else "Network.read and its compress"
             raise InputError(f"{file} is a network, and not a table of answers: use {how}")
         if identity(file) in map(identity, files[:place]):

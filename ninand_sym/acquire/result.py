@@ -23,6 +23,7 @@ from ninand_sym.arrays import Flags, Floats, Indices
 from ninand_sym.errors import option
 from ninand_sym.files.write.table import Table, small_table
 from ninand_sym.pci.function import Pci
+from ninand_sym.search.evaluation import level_chances
 from ninand_sym.search.fitting import inside
 from ninand_sym.search.objective import row_costs
 from ninand_sym.trees.postfix import RIF, one_gate
@@ -345,7 +346,7 @@ class Identification:
         return signed
 
     def _rows(self, rows: Indices) -> tuple[Row, ...]:
-        predicted = 0 - np.diff(self._reached[:, rows].T, prepend=1, append=0)
+        predicted = level_chances(self._reached[:, rows].T)
         given, fitted = (
             _frozen(self._problem.entries(each).tolist())
             for each in (self.answers.distributions[rows], predicted)

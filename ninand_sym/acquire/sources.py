@@ -28,7 +28,7 @@ from ninand_sym.model.distributions import checked_distribution
 from ninand_sym.model.model import Cases
 from ninand_sym.model.probabilities import checked_probability
 from ninand_sym.model.rows import checked_ranks, column_names, named_cells
-from ninand_sym.model.structure import DEFAULT_EFFECT
+from ninand_sym.model.structure import DEFAULT_EFFECT, usual_effect_name
 from ninand_sym.model.variables import States, Variable, checked_states, stray_variable
 from ninand_sym.trees.causes import ordered_causes, quote, unknown_cause
 
@@ -93,7 +93,7 @@ def variables_of(
     names = ordered_causes([getattr(x, "name", x) for x in listed] if iterable(listed) else listed)
     name = effect.name if isinstance(effect, Variable) else effect
     if name is None:
-        name = "effect" if DEFAULT_EFFECT.name in names else DEFAULT_EFFECT.name
+        name = usual_effect_name(names)
     elif name in names:
         raise InputError(f"{quote(name)} cannot be both the effect and a cause")
     own = {each.name: each for each in (*listed, effect) if isinstance(each, Variable)}
@@ -262,7 +262,7 @@ def _from_cases(
     outcomes = np.asarray(cases.effect)
     if outcomes.shape != (len(cells),):
         raise InputError(f"there are {len(cells):,} rows of causes, but {outcomes.size:,} effects")
-    effect_name = effect_name or ("effect" if DEFAULT_EFFECT.name in names else DEFAULT_EFFECT.name)
+    effect_name = effect_name or usual_effect_name(names)
     for name, column in zip((*names, effect_name), (*cells.T, outcomes), strict=True):
         if name not in variables and (inferred := _numbered(name, column)):
             variables[name] = inferred

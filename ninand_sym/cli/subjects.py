@@ -13,7 +13,7 @@ import typer
 import ninand_sym as ns
 from ninand_sym.cli.options import assignments, refuse
 from ninand_sym.errors import InputError, brief
-from ninand_sym.files.formats import NETWORK_ENDINGS
+from ninand_sym.files.formats import names_network
 from ninand_sym.trees.causes import quote, unknown_cause
 
 T = TypeVar("T")
@@ -112,7 +112,7 @@ def _loaded(path: str) -> ns.Model:
     except InputError as error:
         if path.lower().endswith(".json"):
             raise
-        if path.lower().removesuffix(".gz").endswith(NETWORK_ENDINGS):
+        if names_network(path):
             raise InputError(f"{path} is a network, and not a model: use ninand infer") from None
         raise InputError(
             f"{error}. TREE is a tree or a model's .json file, and a spreadsheet of a tree's "

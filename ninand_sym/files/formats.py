@@ -34,7 +34,7 @@ CPT_FORMATS = (Format.TEXT, Format.CSV, Format.JSON, Format.LATEX, Format.TABULA
 STORED_FORMATS = (*CPT_FORMATS, Format.SQLITE)
 NETWORK_FORMATS = (Format.BIF, Format.XMLBIF, Format.XDSL)
 PICTURE_FORMATS = (Format.SVG, Format.PNG, Format.PDF)
-NETWORK_ENDINGS = (".bif", ".xmlbif", ".bifxml", ".xml", ".xdsl", ".dsl", ".net", ".uai")
+_NETWORK_ENDINGS = (".bif", ".xmlbif", ".bifxml", ".xml", ".xdsl", ".dsl", ".net", ".uai")
 """Of the networks that users bring, which are more than those we write."""
 
 _OWN_ENDINGS = {
@@ -53,6 +53,11 @@ _OWN_ENDINGS = {
 def endings(format: Format) -> tuple[str, ...]:
     """The endings of a format's files, the usual one first."""
     return _OWN_ENDINGS.get(format, (f".{format}",))
+
+
+def names_network(name: str) -> bool:
+    """Whether a file's name ends as a network's does, gzipped or not."""
+    return name.lower().removesuffix(".gz").endswith(_NETWORK_ENDINGS)
 
 
 def chosen_format(path: Path | None, name: str | None, offered: Sequence[Format]) -> Format:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ninand_sym.arrays import Array, Floats
 from ninand_sym.kernels import kernel, subkernel, zeros
+from ninand_sym.search.evaluation import level_chances
 
 Question = tuple[int, ...]
 """The rank of each cause's state, which is 0 for the inactive one."""
@@ -87,7 +88,7 @@ def variance_removed(reached: Floats, targets: Floats, trials: int) -> Floats:
     """
 
     def shares(chances: Floats) -> Floats:
-        return (-np.diff(chances, axis=1, prepend=1, append=0)).clip(0)
+        return level_chances(chances, axis=1).clip(0)
 
     roots, wanted = np.sqrt(shares(reached)), shares(targets).reshape(len(targets), -1)
     roots = (roots - roots.mean(axis=0)).T / np.sqrt(len(roots))  # question, level, particle

@@ -18,7 +18,7 @@ from ninand_sym.acquire.wording import QUESTION, Stamp
 from ninand_sym.errors import InputError, expect
 from ninand_sym.files.formats import Format, chosen_format
 from ninand_sym.files.guard import FilePath, KeptFile, as_path, explained
-from ninand_sym.files.read.headers import REMARK, folded
+from ninand_sym.files.read.headers import folded, names_remarks
 from ninand_sym.files.read.roles import with_states
 from ninand_sym.files.read.sheet import Sheet
 from ninand_sym.files.read.sources import read_table
@@ -127,7 +127,7 @@ class Transcript:
             is_text = not file.read().startswith(_BINARY)
         table = read_table(file.path, _OWN, sheet=sheet)
         interview, questions = _interview_in(table, rng)
-        remarks = (x for x in table.columns if _is_remark(x.name) and folded(x.name) != QUESTION)
+        remarks = (x for x in table.columns if names_remarks(x.name) and folded(x.name) != QUESTION)
         kept = {each.name: dict(zip(questions, each.texts(), strict=True)) for each in remarks}
         effect = interview.effect.name
         if is_text:
@@ -201,10 +201,6 @@ def _renamed(effect: Variable, name: str) -> Variable:
     return Variable(name, effect.states, effect.order)
 
 
-def _is_remark(name: str) -> bool:
-    return bool(REMARK.fullmatch(folded(name)))
-
-
 def _interview_in(table: Sheet, rng: Rng) -> tuple[Interview, list[Question]]:
     """The interview in a transcript's table, and the question of each row."""
     stamp, skipped = _stamps(table)
@@ -213,7 +209,7 @@ def _interview_in(table: Sheet, rng: Rng) -> tuple[Interview, list[Question]]:
     table = with_states(table, {name: each.order for name, each in own.items()}, graded=True)
     own = {table[name].name: _renamed(each, table[name].name) for name, each in own.items()}
     levels, stated = [table[name] for name in wording.level_columns(effect)], table["trials"]
-    causes = [x for x in table.columns if x not in (*levels, stated) and not _is_remark(x.name)]
+    causes = [x for x in table.columns if x not in (*levels, stated) and not names_remarks(x.name)]
     if not causes:
         raise table.error("there is no column for a cause")
     given, trials = distributions(table, levels, stated)

@@ -13,7 +13,7 @@ from ninand_sym.files.read.cells import flag, is_flag, state_key
 from ninand_sym.model.distributions import slack
 from ninand_sym.model.probabilities import all_exact, checked_probability
 from ninand_sym.model.rows import column_names
-from ninand_sym.model.structure import DEFAULT_EFFECT
+from ninand_sym.model.structure import usual_effect_name
 from ninand_sym.model.variables import DEFAULT_STATES, Variable, checked_states
 from ninand_sym.model.variables import States as States
 from ninand_sym.trees.causes import numbered_causes, ordered_causes, quote
@@ -133,7 +133,7 @@ def _of_array(table: Array, causes: Iterable[str] | None, states: States) -> lis
             f"Model.distributions gives, not {brief(table)}"
         )
     names = _axis_names(table.ndim - 1, causes)
-    effect = "effect" if DEFAULT_EFFECT.name in names else DEFAULT_EFFECT.name
+    effect = usual_effect_name(names)
     given, variables = checked_states(states, [*names, effect]), []
     for name, size in zip((*names, effect), table.shape, strict=True):
         own = given.get(name, DEFAULT_STATES if size == 2 else range(size))

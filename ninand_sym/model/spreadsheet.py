@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ninand_sym.errors import InputError, brief
 from ninand_sym.files.guard import FilePath
 from ninand_sym.files.read.cells import CellError, exact_probability, is_missing, state_key
-from ninand_sym.files.read.headers import REMARK, folded
+from ninand_sym.files.read.headers import folded, names_remarks
 from ninand_sym.files.read.sheet import Sheet, SheetColumn
 from ninand_sym.files.read.sources import Frame, read_table
 from ninand_sym.model.cpts import evident_order
@@ -107,9 +107,7 @@ def _effect(table: Sheet) -> tuple[Variable, list[SheetColumn]]:
     """The effect, and the columns of its states, or the one of its probability."""
     own = (table["cause"], table.get("state"))
     levels = [
-        column
-        for column in table.columns
-        if column not in own and not REMARK.fullmatch(folded(column.name))
+        column for column in table.columns if column not in own and not names_remarks(column.name)
     ]
     if len(levels) == 1 and "probability" in table:
         return DEFAULT_EFFECT, levels

@@ -6,7 +6,7 @@ from 0. In combination 0 the input is inactive, unless it is the leak.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, product
 from math import prod
 from operator import getitem
@@ -202,3 +202,8 @@ def _declared(variables: Variables, causes: tuple[str, ...]) -> dict[str, Variab
             raise InputError(f"the variable {quote(variable.name)} is repeated")
         declared[variable.name] = variable
     return declared
+
+
+def usual_effect_name(causes: Container[str]) -> str:
+    """The name of an effect that was given none: `e`, unless a cause has that."""
+    return "effect" if DEFAULT_EFFECT.name in causes else DEFAULT_EFFECT.name

@@ -16,7 +16,7 @@ from ninand_sym.errors import InputError, brief
 from ninand_sym.model.variables import Variable
 from ninand_sym.networks.gates import MAX_GATE_CELLS, Factor
 from ninand_sym.networks.nodes import Node
-from ninand_sym.networks.parsing import declare, note_in, numbers_in, variables_named
+from ninand_sym.networks.parsing import as_declared, declare, note_in, numbers_in, variables_named
 from ninand_sym.trees.causes import quote
 
 _COMMENT = re.compile(r'("[^"\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
@@ -49,9 +49,7 @@ def bif_nodes(text: str) -> list[Node]:
                     raise InputError(f"{quote(node.variable.name)} has two tables")
         except InputError as error:
             raise InputError(f"{_line(text, block.start())}: {error}") from None
-    if missing := [name for name in variables if name not in nodes]:
-        raise InputError(f"{quote(missing[0])} has no table")
-    return [nodes[name] for name in variables]
+    return as_declared(nodes, variables)
 
 
 def _blocks(text: str) -> Iterator[re.Match[str]]:

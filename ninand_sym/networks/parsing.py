@@ -10,6 +10,7 @@ import numpy as np
 from ninand_sym.arrays import Floats
 from ninand_sym.errors import InputError, brief
 from ninand_sym.model.variables import Variable
+from ninand_sym.networks.nodes import Node
 from ninand_sym.trees.causes import quote
 
 _NOTE = re.compile(r"\s*note\s*=(.*)", re.DOTALL)
@@ -20,6 +21,13 @@ def declare(variables: dict[str, Variable], variable: Variable) -> Variable:
     if variables.setdefault(variable.name, variable) is not variable:
         raise InputError(f"the variable {quote(variable.name)} is declared twice")
     return variable
+
+
+def as_declared(nodes: Mapping[str, Node], variables: Mapping[str, Variable]) -> list[Node]:
+    """The node of each declared variable, in their order."""
+    if missing := [name for name in variables if name not in nodes]:
+        raise InputError(f"{quote(missing[0])} has no table")
+    return [nodes[name] for name in variables]
 
 
 def variables_named(names: Sequence[str], variables: Mapping[str, Variable]) -> list[Variable]:

@@ -9,6 +9,7 @@ from ninand_sym.networks.gates import Factor
 from ninand_sym.networks.nodes import Node
 from ninand_sym.networks.parsing import (
     add_element,
+    as_declared,
     declare,
     note_in,
     numbers_in,
@@ -37,9 +38,7 @@ def xmlbif_nodes(root: Element) -> list[Node]:
         shape = [len(each.states) for each in (*parents, variable)]
         table = numbers_in(element.findtext("TABLE", ""), name, shape)
         nodes[name] = Node(variable, table, given, note=notes[name])
-    if missing := [name for name in variables if name not in nodes]:
-        raise InputError(f"{quote(missing[0])} has no table")
-    return [nodes[name] for name in variables]
+    return as_declared(nodes, variables)
 
 
 def _texts(element: Element, tag: str) -> list[str]:

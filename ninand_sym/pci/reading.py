@@ -11,7 +11,7 @@ from ninand_sym.errors import InputError, brief, in_order, option
 from ninand_sym.files.formats import Format, endings
 from ninand_sym.files.guard import FilePath, as_path, explained, read_bytes
 from ninand_sym.files.read.cells import is_missing
-from ninand_sym.files.read.headers import REMARK, folded
+from ninand_sym.files.read.headers import folded, names_remarks
 from ninand_sym.files.read.sources import Frame, is_frame, read_table
 from ninand_sym.pci.agreeing import Pair
 from ninand_sym.pci.function import Pci
@@ -122,7 +122,7 @@ def _pair_columns(table: Sheet, columns: list[SheetColumn]) -> list[SheetColumn]
     """A pair has no order, so any two columns will do, if they are the only candidates."""
     if all(name in table for name in _PAIR_COLUMNS):
         return [table[name] for name in _PAIR_COLUMNS]
-    left = [c for c in columns if not (REMARK.fullmatch(n := folded(c.name)) or n in _OUR_COLUMNS)]
+    left = [c for c in columns if not (names_remarks(c.name) or folded(c.name) in _OUR_COLUMNS)]
     if len(left) != 2:
         raise table.error(
             "two columns must name each pair's causes, so call them 'first' and 'second'. "

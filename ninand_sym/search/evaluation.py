@@ -87,3 +87,13 @@ def outputs_at(trees: Postfix, ps: Floats, settings: Settings, rows: Rows) -> Fl
 def predict(trees: Postfix, ps: Floats, settings: Settings) -> Floats:
     """`outputs_at` every row."""
     return outputs_at(trees, ps, settings, np.arange(len(settings), dtype=np.uint32))
+
+
+def level_chances(passing: Floats, axis: int = -1) -> Floats:
+    """The chance of each level from 0, from those of passing each.
+
+    >>> level_chances(np.array([0.75, 0.75])).tolist()
+    [0.25, 0.0, 0.75]
+    """
+    chances: Floats = 0 - np.diff(passing, axis=axis, prepend=1, append=0)  # so that none is -0
+    return chances

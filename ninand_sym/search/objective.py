@@ -15,6 +15,7 @@ from ninand_sym.search.evaluation import (
     Rows,
     combine,
     first_rows,
+    level_chances,
     node_slopes,
     node_values,
     predict,
@@ -53,7 +54,7 @@ class Objective(NamedTuple):
     def allows(self, tree: Postfix, p: Floats) -> bool:
         """Whether a model gives some chance to all that has weight."""
         reached = predict(tree[None], p[None], self.settings)[0].T
-        return bool((np.diff(reached, prepend=1, append=0)[self.weights > 0] < 0).all())
+        return bool((level_chances(reached)[self.weights > 0] > 0).all())
 
     def costs(self, trees: Postfix, ps: Floats) -> Floats:
         """The cost of each of some models."""

@@ -11,7 +11,7 @@ from ninand_sym.files.read.cells import is_value
 FIRST_ROWS = 200  # how many rows decide the separator and the header
 
 UNNAMED = re.compile(r"|Unnamed: [\d.]+|\.\.\.\d+")  # as pandas and readr fill an empty header
-REMARK = re.compile("(note|remark|comment|question)s?")  # folded
+_REMARK = re.compile("(note|remark|comment|question)s?")  # folded
 
 
 def folded(name: str) -> str:
@@ -61,3 +61,8 @@ def find_header(rows: Iterable[Sequence[str]], known: Set[str]) -> int:
             break  # a header further down would turn this row into a title
         below_names = reach == width > 1 and not any(values)
     return max(scores, key=scores.__getitem__)
+
+
+def names_remarks(name: str) -> bool:
+    """Whether a header is a word such as notes."""
+    return bool(_REMARK.fullmatch(folded(name)))

@@ -15,7 +15,7 @@ from ninand_sym.arrays import Flags
 from ninand_sym.errors import InputError, brief, expect, in_order, option, some_of
 from ninand_sym.files.read.cells import is_flag, is_fraction, is_missing, is_number, state_key
 from ninand_sym.files.read.grouping import group_rows
-from ninand_sym.files.read.headers import REMARK, folded
+from ninand_sym.files.read.headers import folded, names_remarks
 from ninand_sym.files.read.sheet import SAMPLE, Sheet, SheetColumn, label, names_of
 
 NO_WEIGHT = "none"
@@ -38,8 +38,7 @@ def named_columns(**names: str | None) -> list[str]:
 
 def is_remark(column: SheetColumn) -> bool:
     """Whether a column holds remarks. Other text may be a cause, with words for its states."""
-    named = REMARK.fullmatch(folded(column.name))
-    return bool(named) and (column.is_blank() or not column.is_binary())
+    return names_remarks(column.name) and (column.is_blank() or not column.is_binary())
 
 
 def with_states(

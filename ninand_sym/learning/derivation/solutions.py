@@ -48,11 +48,7 @@ def solve_scores(model: Likelihood) -> Solved:
         return found
     others = [w for w in model.parameters if w not in unknown]
     rest = _matching(matched, others)
-    whole = [
-        first | {w: value.xreplace(first) for w, value in second.items()}
-        for first in found.solutions
-        for second in rest
-    ]
+    whole = _combined(found.solutions, rest)
     text = " The other parameters are free to match their conditions' rates."
     return found._replace(solutions=whole, text=found.text + text)
 
@@ -96,10 +92,15 @@ def _matching(pools: Pools, unknown: list[sympy.Symbol]) -> list[Solution]:
         return found if len(wanted) == len(unknown) else []
     later = {p: pool for p, pool in pools.items() if p not in now}
     rest = _matching(later, [w for w in unknown if w not in wanted])
+    return _combined(found, rest)
+
+
+def _combined(firsts: list[Solution], seconds: list[Solution]) -> list[Solution]:
+    """Each solution for some parameters, with each for the others, which may be in those."""
     return [
         first | {w: value.xreplace(first) for w, value in second.items()}
-        for first in found
-        for second in rest
+        for first in firsts
+        for second in seconds
     ]
 
 
